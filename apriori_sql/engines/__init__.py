@@ -1,0 +1,1 @@
+"""Connect, materialise, drop and cancel. Engines know no Apriori."""

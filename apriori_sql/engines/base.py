@@ -1,0 +1,191 @@
+"""What every engine offers, and the one place where a run's SQL is recorded and executed."""
+
+import secrets
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any, ClassVar
+
+from ..errors import AprioriError
+from ..journal import Journal, Role, Statement
+from ..statements.dialects import Dialect
+from ..statements.relations import Column, Relation, Select, Table, reference
+
+Row = tuple[Any, ...]
+
+WORK_PREFIX = "_ap_"
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A table or view in the catalog. `visible` says that its last part alone finds it."""
+
+    parts: tuple[str, ...]
+    visible: bool
+    is_view: bool
+
+
+@dataclass(frozen=True)
+class Traits:
+    """What SQL for an engine should take into account. Costs are nanoseconds of CPU."""
+
+    bit_widths: tuple[int, int]  # the narrowest and the widest bit string worth a row
+    row_cost: float  # to join and group a row
+    word_cost: float  # to AND and count 64 bits
+    row_id: str | None = None  # a column that numbers a stored table's rows for free
+
+
+class Engine(ABC):
+    dialect: ClassVar[Dialect]
+    traits: ClassVar[Traits]
+    # False when a script is being written and nothing can be asked of the data.
+    connected = True
+
+    def __init__(self, journal: Journal, inline: bool = False) -> None:
+        self.journal = journal
+        # Steps become common table expressions, and nothing is created.
+        self.inline = inline
+        # Goes up when the engine had to give up its work tables before `close`.
+        self.epoch = 0
+        self.prefix = f"{WORK_PREFIX}{secrets.token_hex(3)}_"
+        self.work: dict[str, Select] = {}
+        self._labels: Counter[str] = Counter()
+
+    @abstractmethod
+    def _run(self, sql: str) -> tuple[list[Row], int | None]:
+        """Execute, and give the rows returned and the number of rows written."""
+
+    @abstractmethod
+    def _stream(self, sql: str) -> Iterator[list[Row]]:
+        """Execute, and give the rows in batches."""
+
+    @abstractmethod
+    def _describe(self, sql: str) -> list[Column]:
+        """The columns of a SELECT, without running it."""
+
+    @abstractmethod
+    def _translated(self) -> AbstractContextManager[None]:
+        """Turns the driver's errors into ours."""
+
+    @abstractmethod
+    def tables(self) -> list[Listed]:
+        """The user's tables and views."""
+
+    @abstractmethod
+    def working(self) -> AbstractContextManager[None]:
+        """Brackets each use of the engine. A caller's connection is as it was outside. Nests."""
+
+    @abstractmethod
+    def publish(self, rows: Select, name: str, replace: bool) -> None:
+        """Store rows as the user's table, whole or not at all."""
+
+    @abstractmethod
+    def close(self) -> None:
+        """Drop the work tables, and close the connection if it is ours. Safe to repeat."""
+
+    @classmethod
+    def creation(cls, name: str, sql: str) -> list[str]:
+        """The statements that store a SELECT as a work table."""
+        return [f"CREATE TEMP TABLE {name} AS\n{sql}"]
+
+    @classmethod
+    def frame(cls) -> tuple[list[str], list[str]]:
+        """The statements that open and close a script."""
+        return [], []
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Statements inside see one state of the source."""
+        return nullcontext()
+
+    @contextmanager
+    def recording(self, sql: str, purpose: str, role: Role) -> Iterator[Statement]:
+        """Record a statement before it runs, so that the saved script cannot differ."""
+        statement = Statement(sql, purpose, role, self.journal.stage)
+        self.journal.statements.append(statement)
+        start = perf_counter()
+        try:
+            with self._translated():
+                yield statement
+        except AprioriError as error:
+            error.statement = error.statement or sql
+            # The user may go on after an error, and the script must still replay.
+            statement.role = "probe"
+            raise
+        statement.seconds = perf_counter() - start
+
+    def execute(self, sql: str, purpose: str = "") -> int | None:
+        with self.recording(sql, purpose, "step") as statement:
+            _, statement.rows = self._run(sql)
+        return statement.rows
+
+    def store(self, label: str, select: Select) -> Table:
+        """Materialise a SELECT as a work table. The label is ours, never the user's text."""
+        self._labels[label] += 1
+        again = self._labels[label]
+        name = self._work_name(label if again == 1 else f"{label}_v{again}")
+        rows = None if self.inline else self._create(name, select)
+        self.work[name] = select
+        return Table(name, rows)
+
+    def _work_name(self, label: str) -> str:
+        return self.prefix + label
+
+    def _create(self, name: str, select: Select) -> int | None:
+        create, *after = self.creation(name, select.sql)
+        rows = self.execute(create, select.purpose)
+        for sql in after:
+            self.execute(sql)
+        return rows
+
+    def drop(self, *relations: Relation | None) -> None:
+        """Free those of the relations that are work tables."""
+        for table in relations:
+            if isinstance(table, Table) and table.name in self.work and not self.inline:
+                self._drop(table.name)
+                del self.work[table.name]
+
+    def _drop(self, name: str) -> None:
+        self.execute(f"DROP TABLE {name}")
+
+    def fetch(self, select: Select) -> list[Row]:
+        """Ask a question that has a small answer."""
+        with self.recording(self.complete(select), select.purpose, "probe") as statement:
+            return self._run(statement.sql)[0]
+
+    def size(self, relation: Relation) -> int:
+        if isinstance(relation, Table) and relation.rows is not None:
+            return relation.rows
+        return int(self.fetch(self.dialect.select(relation, "count(*)"))[0][0])
+
+    def stream(self, select: Select, role: Role = "result") -> Iterator[list[Row]]:
+        with self.recording(self.complete(select), select.purpose, role) as statement:
+            statement.rows = 0
+            for batch in self._stream(statement.sql):
+                statement.rows += len(batch)
+                yield batch
+
+    def columns(self, relation: Relation) -> list[Column]:
+        with self._translated():
+            return self._describe(self.complete(self.dialect.select(relation)))
+
+    def complete(self, select: Select) -> str:
+        """The SELECT as a statement: when inline, with the steps it rests on before it."""
+        if not self.inline:
+            return select.sql
+        steps: list[str] = []
+        mentions = select.text
+        for name, step in reversed(self.work.items()):
+            if name in mentions:
+                mentions += step.text
+                steps.append(self._common_table(name, reference(step)))
+        if not steps:
+            return select.sql
+        body = self.dialect.select(select) if select.text.startswith("WITH") else select
+        return Select("WITH " + ",\n".join(reversed(steps)) + "\n" + body.text).sql
+
+    @classmethod
+    def _common_table(cls, name: str, body: str) -> str:
+        return f"{name} AS MATERIALIZED {body}"

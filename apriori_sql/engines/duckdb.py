@@ -1,0 +1,211 @@
+"""DuckDB: a file, a caller's connection, or a database in memory."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any
+
+import duckdb
+
+from ..errors import DatabaseError, InputError
+from ..journal import Journal
+from ..options import Options
+from ..statements.dialects import Dialect
+from ..statements.relations import Column, Kind, Select
+from .base import WORK_PREFIX, Engine, Listed, Row, Traits
+
+SETTINGS = {
+    "preserve_insertion_order": "false",
+    # Lets a GROUP BY on a key of up to 20 bits index an array.
+    "perfect_ht_threshold": "21",
+}
+_KINDS: dict[Kind, str] = {
+    "array": r".*\]",
+    "text": "VARCHAR.*",
+    "integer": "U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER",
+    "number": "FLOAT|DOUBLE|DECIMAL.*",
+    "boolean": "BOOLEAN",
+    "other": ".*",
+}
+_USERS_FAULT = (duckdb.ProgrammingError, duckdb.DataError)
+
+
+class DuckDB(Engine):
+    dialect = Dialect("duckdb")
+    traits = Traits(bit_widths=(256, 2048), row_cost=30, word_cost=12, row_id="rowid")
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, journal: Journal) -> None:
+        super().__init__(journal)
+        self.connection = connection
+        # What we opened and must close: nothing, on a caller's connection.
+        self.resources = ExitStack()
+        self._busy = False
+        self._closed = False
+
+    @classmethod
+    def open(
+        cls, path: str, journal: Journal, options: Options, writable: bool = False
+    ) -> "DuckDB":
+        """Open a file, or ":memory:"."""
+        with ExitStack() as resources, _translated():
+            # The default spill folder is beside the file, where we may not be able to write.
+            spill = resources.enter_context(tempfile.TemporaryDirectory(prefix="apriori-sql-"))
+            config: dict[str, Any] = {"temp_directory": spill}
+            if options.memory_limit:
+                config["memory_limit"] = options.memory_limit
+            if options.threads:
+                config["threads"] = options.threads
+            read_only = not writable and path != ":memory:"
+            connection = resources.enter_context(duckdb.connect(path, read_only, config))
+            connection.execute("SET enable_progress_bar = false").fetchall()
+            engine = cls(connection, journal)
+            engine.resources = resources.pop_all()
+        return engine
+
+    @classmethod
+    def creation(cls, name: str, sql: str) -> list[str]:
+        return [f"CREATE OR REPLACE TEMP TABLE {name} AS\n{sql}"]
+
+    @classmethod
+    def frame(cls) -> tuple[list[str], list[str]]:
+        return [f"SET SESSION {name} = {value}" for name, value in SETTINGS.items()], []
+
+    def _translated(self) -> Any:
+        return _translated()
+
+    def _run(self, sql: str) -> tuple[list[Row], int | None]:
+        rows = self.connection.execute(sql).fetchall()
+        return rows, rows[0][0] if rows and sql.startswith(("CREATE", "INSERT")) else None
+
+    def _stream(self, sql: str) -> Iterator[list[Row]]:
+        # Any other statement would silently end an open result, so rows wait in a table.
+        name = f"{self.prefix}stream_{len(self.journal.statements)}"
+        with self._in_order():
+            total = self._run(f"CREATE TEMP TABLE {name} AS {sql}")[1] or 0
+        self.work[name] = Select.verbatim(sql)
+        (first,) = self._run(f"SELECT min(rowid) FROM {name}")[0][0]
+        for start in range(first or 0, (first or 0) + total, 65536):
+            batch = f"FROM {name} WHERE rowid BETWEEN {start} AND {start + 65535} ORDER BY rowid"
+            yield self._run(batch)[0]
+        self._run(f"DROP TABLE {name}")
+        del self.work[name]
+
+    def _describe(self, sql: str) -> list[Column]:
+        return [
+            Column(name, type, next(k for k, p in _KINDS.items() if re.fullmatch(p, type, re.S)))
+            for name, type, *_ in self._run(f"DESCRIBE {sql}")[0]
+        ]
+
+    def tables(self) -> list[Listed]:
+        with _translated():
+            rows, _ = self._run(
+                "SELECT database_name, schema_name, table_name, is_view,"
+                " in_search_path(database_name, schema_name) FROM ("
+                " SELECT database_name, schema_name, table_name, false AS is_view"
+                " FROM duckdb_tables() UNION ALL"
+                " SELECT database_name, schema_name, view_name, true"
+                " FROM duckdb_views() WHERE NOT internal"
+                ") ORDER BY database_name <> 'temp', 1, 2, 3"
+            )
+        return [
+            Listed((database, schema, name), visible, is_view)
+            for database, schema, name, is_view, visible in rows
+            if not name.startswith(WORK_PREFIX)
+        ]
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        if self._closed:
+            raise InputError("The result is closed. Read its rows inside the `with` block.")
+        if self._busy:
+            yield
+            return
+        with ExitStack() as stack:
+            with _translated():
+                stack.enter_context(self._settings(SETTINGS))
+                if self._in_transaction():
+                    # A mistyped column must not cost the caller their transaction.
+                    policy = "current_transaction_invalidation_policy"
+                    lenient = "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
+                    stack.enter_context(self._settings({policy: lenient}))
+            self._busy = True
+            stack.callback(setattr, self, "_busy", False)
+            yield
+
+    def _in_order(self) -> Any:
+        return self._settings({"preserve_insertion_order": "true"})
+
+    @contextmanager
+    def _settings(self, settings: dict[str, str]) -> Iterator[None]:
+        current = ", ".join(f"current_setting('{name}')" for name in settings)
+        before = dict(zip(settings, self._run(f"SELECT {current}")[0][0], strict=True))
+        try:
+            self._run(";".join(f"SET SESSION {name} = '{to}'" for name, to in settings.items()))
+            yield
+        finally:
+            # Nothing runs in an aborted transaction; the error that aborted it matters more.
+            with suppress(duckdb.Error):
+                self._run(";".join(f"SET SESSION {name} = '{to}'" for name, to in before.items()))
+
+    def _in_transaction(self) -> bool:
+        ask = "SELECT current_transaction_id()"
+        return self._run(ask) == self._run(ask)
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        if self._in_transaction():
+            yield
+            return
+        before = dict(self.work)
+        self._run("BEGIN")
+        try:
+            yield
+        except BaseException:
+            self._run("ROLLBACK")
+            self.work = before
+            raise
+        with _translated():
+            self._run("COMMIT")
+
+    def publish(self, rows: Select, name: str, replace: bool) -> None:
+        target = self.dialect.quote(*self.dialect.table_parts(name))
+        create = "CREATE OR REPLACE TABLE" if replace else "CREATE TABLE"
+        self.execute(f"{create} {target} AS\n{rows.sql}", rows.purpose)
+
+    def close(self) -> None:
+        self._closed = True
+        # The caller may have closed the connection, or lost the transaction, and the tables too.
+        with self.resources, suppress(duckdb.Error):
+            names, self.work = self.work, {}
+            if names:
+                self._run(";".join(f"DROP TABLE IF EXISTS temp.{name}" for name in names))
+
+
+@contextmanager
+def _translated() -> Iterator[None]:
+    try:
+        yield
+    except duckdb.InterruptException:
+        raise DatabaseError("DuckDB cancelled the statement.") from None
+    except duckdb.Error as error:
+        raise _explain(error) from error
+    except RuntimeError as error:
+        if "Query interrupted" in str(error):
+            raise KeyboardInterrupt from None
+        raise
+
+
+def _explain(error: duckdb.Error) -> Exception:
+    text = re.split(r"\n+LINE \d+:|\n+Possible solutions", str(error))[0].strip()
+    if "Could not set lock" in text:
+        holder = re.search(r"held in (.*?\(PID \d+\))", text)
+        program = holder[1] if holder else "another program"
+        return DatabaseError(f"The file is locked by {program}. Close it there, or mine a copy.")
+    if isinstance(error, duckdb.ConnectionException) and "configuration" in text:
+        return DatabaseError("The file is already open in this process. Pass that connection.")
+    if "read-only mode" in text:
+        return InputError("The database is open read-only. Pass a connection that can write.")
+    if isinstance(error, duckdb.OutOfMemoryException):
+        return DatabaseError(f"{text}\nRaise --memory-limit or the support, or free disk space.")
+    return (InputError if isinstance(error, _USERS_FAULT) else DatabaseError)(text)

@@ -1,0 +1,42 @@
+"""The errors that users see. Each names the cause and the way out."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class AprioriError(Exception):
+    """Base of every error. `statement` is the SQL that failed, if any did."""
+
+    exit_code = 1
+    statement: str | None = None
+
+
+class DatabaseError(AprioriError):
+    """The database failed or could not be reached."""
+
+
+class InputError(AprioriError, ValueError):
+    """A bad option or input."""
+
+    exit_code = 2
+
+
+class BudgetError(AprioriError):
+    """The result would exceed a budget."""
+
+    exit_code = 3
+
+
+def listing(names: Iterable[object], most: int = 12) -> str:
+    texts = [str(name) for name in names]
+    more = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + more
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a name that is not among `known`, with the nearest ones."""
+    folded = {choice.casefold(): choice for choice in known}
+    near = [folded[match] for match in get_close_matches(name.casefold(), folded)]
+    hint = f" Did you mean {' or '.join(near)}?" if near else ""
+    choices = f"Choose from: {listing(folded.values())}." if folded else "There are none."
+    return InputError(f"No {what} named {name!r}.{hint} {choices}")

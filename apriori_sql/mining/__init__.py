@@ -1,0 +1,1 @@
+"""From baskets to frequent itemsets. `levels.py` is the place to start."""

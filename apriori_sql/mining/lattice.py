@@ -1,0 +1,58 @@
+"""What a mining run leaves in the database, and what it was asked to cover."""
+
+from dataclasses import dataclass, field
+
+from ..engines.base import Engine
+from ..journal import Level
+from ..statements.relations import Relation, Select, Table, union
+from .baskets import Segmented, Support
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The part of the frequent itemsets that a question needs."""
+
+    depth: int | None = None
+    generators_only: bool = False
+    # The sets that hold one of these items, and their subsets.
+    required: tuple[str, ...] = ()
+
+    def covers(self, other: "Scope") -> bool:
+        return (
+            (self.depth is None or (other.depth is not None and other.depth <= self.depth))
+            and (other.generators_only or not self.generators_only)
+            and (not self.required or set() < set(other.required) <= set(self.required))
+        )
+
+
+@dataclass
+class Lattice:
+    source: Segmented
+    scope: Scope
+    support: Support
+    segments: Table
+    items: Table
+    # Lk, and the immediate subsets of its sets, from k = 1.
+    levels: list[Table] = field(default_factory=list)
+    subsets: list[Relation] = field(default_factory=list)
+    # Every frequent itemset, once the last level is done.
+    itemsets: Relation = field(init=False)
+    report: list[Level] = field(default_factory=list)
+    counting: str = ""
+
+    @property
+    def engine(self) -> Engine:
+        return self.source.engine
+
+    @property
+    def all_subsets(self) -> Select:
+        return union(self.subsets, "id, dropped, subset, count")
+
+    @property
+    def members(self) -> Select:
+        """(id, item) for each item of each set: what a set can drop is what it holds."""
+        return union(self.subsets, "id, dropped AS item")
+
+    @property
+    def size(self) -> int:
+        return sum(level.frequent for level in self.report)

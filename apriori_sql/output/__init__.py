@@ -1,0 +1,1 @@
+"""Rows as a terminal table, a file, a data frame or a report."""

@@ -1,0 +1,73 @@
+"""The itemsets that were asked for, spelled out."""
+
+from ..mining.lattice import Lattice
+from ..options import Options
+from ..statements.relations import Relation, Select, Table
+from .columns import Columns
+from .kinds import of_kind
+from .ranking import Selection, rank
+from .scope import longest
+from .value import value_shares
+
+
+def select_itemsets(lattice: Lattice, options: Options, labels: Relation | None) -> Selection:
+    engine, step = lattice.engine, lattice.engine.dialect.step
+    columns = Columns.of("itemsets", engine.dialect, lattice.source.lines, options)
+    engine.journal.begin("Select the itemsets")
+    itemsets, members = of_kind(lattice, options.kind)
+    chosen = wanted(lattice, itemsets, members, options, rules=False)
+    if isinstance(chosen, Select):
+        chosen = engine.store("chosen", chosen)
+    valued: Relation = chosen
+    if lattice.source.lines.has_value:
+        valued = step("value/itemsets", itemsets=chosen, shares=value_shares(lattice, chosen))
+    rows = step(
+        "select/itemset_rows",
+        by=columns.segments,
+        measures=columns.computed,
+        itemsets=valued,
+        names=names(lattice, members, labels, chosen),
+        segments=lattice.segments,
+    )
+    return rank(engine, rows, chosen, columns, options)
+
+
+def wanted(
+    lattice: Lattice, itemsets: Relation, members: Relation, options: Options, rules: bool
+) -> Relation:
+    """Those of the itemsets that have the wanted length and items."""
+    max_length = longest(options, rules)
+    if not (options.min_length or max_length or options.containing):
+        return itemsets
+    return lattice.engine.dialect.step(
+        "select/wanted",
+        itemsets=itemsets,
+        min_length=options.min_length or 1,
+        max_length=max_length,
+        holding=holding(lattice, members, options.containing),
+    )
+
+
+def holding(lattice: Lattice, members: Relation, items: tuple[str, ...]) -> Select | None:
+    dialect = lattice.engine.dialect
+    required = dialect.literals(items)
+    if required is None:
+        return None
+    return dialect.step("select/holding", members=members, items=lattice.items, required=required)
+
+
+def names(lattice: Lattice, members: Relation, labels: Relation | None, sets: Relation) -> Table:
+    """The item arrays of some sets."""
+    engine, dialect = lattice.engine, lattice.engine.dialect
+    label = dialect.translate("coalesce(labels.name, CAST(items.item AS TEXT))")
+    dictionary = dialect.step(
+        "select/dictionary",
+        items=lattice.items,
+        level=lattice.levels[0],
+        labels=labels and dialect.step("source/labels", labels=labels, items=lattice.items),
+        name=dialect.exact(label) if labels else "items.item",
+    )
+    return engine.store(
+        "names",
+        dialect.step("select/names", members=members, dictionary=dictionary, sets=sets),
+    )

@@ -1,0 +1,49 @@
+"""--filter, --sort, --top and --top-per-antecedent."""
+
+from dataclasses import dataclass
+
+from ..engines.base import Engine
+from ..options import Options
+from ..statements.relations import Relation, Select
+from .columns import ITEMS, Columns
+
+ASCENDING = ("p_value", "items", "antecedent", "consequent")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Rows that wait in the database."""
+
+    kind: str
+    rows: Select
+    columns: list[str]
+    # The ORDER BY keys of printed and exported rows.
+    order: list[str]
+    # A relation with as many rows, which is cheaper to count.
+    counted: Relation
+
+
+def rank(
+    engine: Engine, rows: Select, counted: Relation, columns: Columns, options: Options
+) -> Selection:
+    dialect, quote = engine.dialect, engine.dialect.quote
+    by = [quote(name) for name in columns.by]
+    shown = by + columns.shown[len(by) :]
+    ascending = columns.sort in (*ASCENDING, *columns.by)
+    best = [f"{quote(columns.sort)}{'' if ascending else ' DESC'}", *ITEMS[columns.kind]]
+    narrowed = rows
+    if options.filter:
+        narrowed = dialect.select(rows, shown, f"({dialect.fragment(options.filter, '--filter')})")
+    per_antecedent = options.top_per_antecedent if columns.kind == "rules" else None
+    for group, top in (([*by, "antecedent"], per_antecedent), (by, options.top)):
+        if top and group:
+            narrowed = dialect.step(
+                "select/best", rows=narrowed, columns=shown, group=group, order=best, top=top
+            )
+        elif top:
+            narrowed = dialect.select(narrowed, shown, order=best, limit=top)
+    if narrowed is not rows:
+        counted = engine.store("ranked", Select(narrowed.text, "The rows that were asked for."))
+        rows = dialect.select(counted)
+    order = [f"{name} NULLS LAST" for name in by] + best
+    return Selection(columns.kind, rows, columns.shown, order, counted)

@@ -1,0 +1,135 @@
+"""The rules that were asked for: every confident split of every frequent itemset."""
+
+from fractions import Fraction
+
+from ..errors import BudgetError
+from ..mining.lattice import Lattice
+from ..options import Options, ratio
+from ..statements.relations import Relation, Select, Table, union
+from .columns import Columns
+from .itemsets import holding, names, wanted
+from .kinds import of_kind
+from .ranking import Selection, rank
+from .redundancy import with_generalizations
+from .value import value_shares
+
+
+def select_rules(lattice: Lattice, options: Options, labels: Relation | None) -> Selection:
+    engine, dialect, step = lattice.engine, lattice.engine.dialect, lattice.engine.dialect.step
+    columns = Columns.of("rules", dialect, lattice.source.lines, options)
+    engine.journal.begin("Rules")
+    chosen = _passing(lattice, options)
+    if options.non_redundant or "improvement" in columns.needed:
+        chosen = with_generalizations(lattice, chosen, drop_redundant=options.non_redundant)
+    rules: Relation = chosen
+    if "p_value" in columns.needed and not options.significant:
+        rules = engine.store("tested", step("rules/fisher", rules=rules))
+    if lattice.source.lines.has_value:
+        shares = value_shares(lattice, dialect.select(chosen, "itemset AS id"))
+        rules = step("value/rules", rules=rules, shares=shares, members=lattice.members)
+    # Finding which sets the rules mention pays only if that may be few of them.
+    few = chosen.rows is None or chosen.rows < lattice.size
+    rows = step(
+        "select/rule_rows",
+        by=columns.segments,
+        measures=columns.computed,
+        rules=rules,
+        names=names(
+            lattice,
+            lattice.members,
+            labels,
+            step("rules/sides", rules=chosen) if few else lattice.itemsets,
+        ),
+        segments=lattice.segments,
+    )
+    return rank(engine, rows, chosen, columns, options)
+
+
+def _passing(lattice: Lattice, options: Options) -> Table:
+    engine, step = lattice.engine, lattice.engine.dialect.step
+    kind, members = of_kind(lattice, options.kind)
+    # The correction is for every rule that could have passed, so all of them are tested.
+    tested = options.significant is not None
+    itemsets = wanted(lattice, lattice.itemsets if tested else kind, members, options, rules=True)
+    splits = _splits(lattice, itemsets, Fraction(0) if tested else options.min_confidence, options)
+    rules = step(
+        "rules/counts",
+        rules=union(splits),
+        itemsets=lattice.itemsets,
+        max_antecedent=options.max_antecedent,
+        antecedents=holding(lattice, members, options.antecedent),
+        consequents=holding(lattice, members, options.consequent),
+    )
+    if options.significant:
+        family = engine.store("family", rules)
+        splits.append(family)
+        rules = step(
+            "rules/significant",
+            rules=step("rules/fisher", rules=family),
+            correction=engine.dialect.literal(options.correction),
+            alpha=engine.dialect.literal(repr(float(options.significant))),
+        )
+    if tested or options.min_lift:
+        rules = step(
+            "rules/passing",
+            rules=rules,
+            **ratio(options.min_confidence),
+            of_kind=kind if tested and options.kind != "all" else None,
+            lift_numerator=options.min_lift.numerator if options.min_lift else None,
+            lift_denominator=options.min_lift.denominator if options.min_lift else None,
+        )
+    passing = engine.store("rules", rules)
+    engine.drop(*splits)
+    return passing
+
+
+def _splits(
+    lattice: Lattice, itemsets: Relation, confidence: Fraction, options: Options
+) -> list[Relation]:
+    """The confident rules, by the size of their consequent."""
+    engine, step = lattice.engine, lattice.engine.dialect.step
+    depth = len(lattice.levels)
+    most = min(options.max_consequent or depth, depth - 1)
+    subsets = lattice.all_subsets
+    rules = step("rules/first", subsets=subsets, itemsets=itemsets, **ratio(confidence))
+    splits: list[Relation] = []
+    made, last = 0, lattice.size
+    for size in range(1, max(most, 1) + 1):
+        if splits:
+            rules = step(
+                "rules/grow",
+                rules=splits[-1],
+                subsets=subsets,
+                level=lattice.levels[size - 1],
+                **ratio(confidence),
+            )
+        # Each rule can grow by each item, so only near the budget is counting first needed.
+        if made + last * depth > options.max_rules:
+            _check(lattice, itemsets, options, made + engine.size(rules))
+        splits.append(_kept(lattice, rules, size, is_last=size >= most))
+        if engine.connected and size < most:
+            last = engine.size(splits[-1])
+            made += last
+            engine.journal.begin("Rules", f"{made:,} so far")
+            if not last:
+                break
+    return splits
+
+
+def _kept(lattice: Lattice, rules: Select, size: int, is_last: bool) -> Relation:
+    return rules if is_last else lattice.engine.store(f"rules_{size}", rules)
+
+
+def _check(lattice: Lattice, itemsets: Relation, options: Options, rules: int) -> None:
+    if rules <= options.max_rules:
+        return
+    dialect = lattice.engine.dialect
+    splits = "size" if options.max_consequent == 1 else "power(2, size) - 2"
+    fitting = dialect.step(
+        "rules/fitting", itemsets=itemsets, splits=splits, budget=options.max_rules
+    )
+    raise BudgetError(
+        f"Too many rules: at least {rules:,}, and --max-rules is {options.max_rules:,}. "
+        f"--min-count {lattice.engine.fetch(fitting)[0][0]} would fit. "
+        "Or raise --min-confidence, or lower --max-length or --max-consequent."
+    )

@@ -1,0 +1,45 @@
+"""--top with no support: lowers the support until enough rows pass."""
+
+from collections.abc import Callable
+
+from ..errors import InputError
+from ..mining.baskets import Data
+from ..mining.lattice import Lattice, Scope
+from ..mining.miner import mine_lattice
+from ..mining.support import Search
+from ..options import Options
+from ..statements.relations import Table
+from .ranking import Selection
+
+# A first guess at the itemsets it takes to find one row, when not every itemset is one.
+ITEMSETS_PER_ROW = 10
+
+
+def most_frequent(
+    data: Data, options: Options, scope: Scope, rules: bool, select: Callable[[Lattice], Selection]
+) -> tuple[Lattice, Selection]:
+    """Exact, because whatever the support, every row at or above it is found."""
+    engine, top = data.engine, options.top or 1
+    for name, given in (
+        ("--by", options.by),
+        ("--kind maximal", options.kind == "maximal"),
+        ("--significant", rules and options.significant),
+    ):
+        if given:
+            raise InputError(
+                f"--top with {name} needs a support. Give --min-support or --min-count."
+            )
+    filtered = rules or scope != Scope(scope.depth) or options.filter or options.min_length
+    search = Search(top * (ITEMSETS_PER_ROW if filtered else 1), rounded=False)
+    while True:
+        before = set(engine.work)
+        lattice = mine_lattice(data, options, scope, search)
+        selection = select(lattice)
+        found = engine.size(selection.counted)
+        if found >= top or search.min_count == 1:
+            return lattice, selection
+        engine.drop(*(Table(name) for name in engine.work if name not in before))
+        if search.crowded:
+            search.keep *= min(max(3, 2 * top // max(found, 1)), 30)
+        else:
+            search.floor /= 3

@@ -1,0 +1,1 @@
+"""A table, query, file or frame becomes the one normalized (tid, item) relation."""

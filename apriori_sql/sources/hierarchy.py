@@ -1,0 +1,91 @@
+"""--taxonomy and --labels: the two lookups that say more about items."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..errors import InputError, listing
+from ..options import Options
+from ..statements.relations import Column, Relation, Select
+from .lines import Lines
+from .names import find_column
+from .source import Source
+
+
+def apply_taxonomy(source: Source, lines: Lines, options: Options) -> tuple[Lines, Relation | None]:
+    """The lines with their ancestors, and the (child, ancestor) pairs that must stay apart."""
+    if options.taxonomy is None:
+        return lines, None
+    engine, dialect = source.engine, source.engine.dialect
+    rows, columns = _two_columns(source, options.taxonomy, "--taxonomy", ("child", "parent"))
+    # Items and categories share one array, so they need one type.
+    as_text = not lines.item_kind == columns[0].kind == columns[1].kind == "integer"
+    taxonomy = engine.store("taxonomy", _pairs(source, rows, columns, ("child", "parent"), as_text))
+    ancestors = engine.store("ancestors", dialect.step("source/ancestors", taxonomy=taxonomy))
+    if cycle := engine.fetch(dialect.select(ancestors, "child", "child = ancestor", ["child"], 12)):
+        raise InputError(
+            f"The taxonomy has a cycle through {listing(child for (child,) in cycle)}. "
+            "Remove the row that makes an item its own ancestor."
+        )
+    if as_text:
+        item = dialect.exact(dialect.translate("CAST(item AS TEXT)"))
+        text = dialect.select(lines.rows, [*lines.others, f"{item} AS item"])
+        lines = replace(lines, rows=text, item_kind="text")
+    if engine.connected:
+        known = dialect.step("source/matched", lines=lines.rows, taxonomy=taxonomy)
+        if not engine.fetch(known):
+            engine.journal.notice(
+                "No item is a child in the taxonomy. Its first column is (child)."
+            )
+    file = "source/rolled_up" if options.roll_up else "source/generalized"
+    up = _steps_up(source, taxonomy, options.roll_up) if options.roll_up else ancestors
+    generalized = dialect.step(file, others=lines.others, lines=lines.rows, ancestors=up)
+    return replace(lines, rows=engine.store("generalized", generalized)), ancestors
+
+
+def _steps_up(source: Source, taxonomy: Relation, steps: int) -> Relation:
+    engine, dialect = source.engine, source.engine.dialect
+    up: Relation = dialect.select(taxonomy, "child, parent AS ancestor")
+    for _ in range(steps - 1):
+        up = engine.store("parents", dialect.step("source/parents", below=up, taxonomy=taxonomy))
+    return up
+
+
+def read_labels(source: Source, given: Any) -> Relation | None:
+    """Rows of (item, name), both as text."""
+    if given is None:
+        return None
+    rows, columns = _two_columns(source, given, "--labels", ("item", "name"))
+    return source.engine.store(
+        "given_labels", _pairs(source, rows, columns, ("item", "name"), True)
+    )
+
+
+def _two_columns(
+    source: Source, given: Any, option: str, names: tuple[str, str]
+) -> tuple[Relation, list[Column]]:
+    rows = source.lookup(given, option)
+    if not source.engine.connected:
+        return rows, [Column(name, "", "other") for name in names]
+    columns = source.engine.columns(rows)
+    named = [column for name in names if (column := find_column(name, columns))]
+    if len(named) != 2 and len(columns) != 2:
+        raise InputError(
+            f"{option} needs two columns, or columns named {names[0]} and {names[1]}. "
+            f"It has: {listing(column.name for column in columns)}."
+        )
+    return rows, named if len(named) == 2 else columns
+
+
+def _pairs(
+    source: Source, rows: Relation, columns: list[Column], names: tuple[str, str], as_text: bool
+) -> Select:
+    dialect = source.engine.dialect
+    quoted = [dialect.quote(column.name) for column in columns]
+    cast = dialect.translate("CAST(x AS TEXT)" if as_text else "CAST(x AS BIGINT)")
+    values = [cast.replace("(x ", f"({name} ", 1) for name in quoted]
+    values = [dialect.exact(value) for value in values] if as_text else values
+    return dialect.select(
+        rows,
+        [f"{value} AS {name}" for value, name in zip(values, names, strict=True)],
+        " AND ".join(f"{name} IS NOT NULL" for name in quoted),
+    )

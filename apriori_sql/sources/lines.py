@@ -1,0 +1,37 @@
+"""The normalized relation that the miner reads, whatever the source was."""
+
+from dataclasses import dataclass
+
+from ..statements.relations import Kind, Relation
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Rows of `tid_1`.., `item`, `by_1`.. and, with --value, `value`.
+
+    No tid is NULL. A NULL item is no item, but its basket counts. Items may repeat in a basket.
+    Text compares by its bytes. Reading `rows` twice gives the same rows.
+    """
+
+    rows: Relation
+    tid_names: tuple[str, ...]
+    item_kind: Kind
+    by_names: tuple[str, ...] = ()
+    has_value: bool = False
+
+    @property
+    def tid(self) -> list[str]:
+        return numbered("tid", len(self.tid_names))
+
+    @property
+    def by(self) -> list[str]:
+        return numbered("by", len(self.by_names))
+
+    @property
+    def others(self) -> list[str]:
+        """Every column but `item`."""
+        return [*self.tid, *self.by, *["value"] * self.has_value]
+
+
+def numbered(name: str, count: int) -> list[str]:
+    return [f"{name}_{place}" for place in range(1, count + 1)]

@@ -1,0 +1,66 @@
+"""The long layout: one (tid, item) a row."""
+
+from collections.abc import Sequence
+
+from ..engines.base import Engine
+from ..errors import InputError, listing
+from ..options import Options
+from ..statements.relations import Column, Relation
+from .lines import Lines, numbered
+from .names import find_column, resolve_column
+
+
+def long_lines(
+    engine: Engine, rows: Relation, columns: Sequence[Column], options: Options, stable: bool
+) -> Lines:
+    """`stable` says that `rows` is stored, so that reading it again is cheap and gives the same."""
+    dialect = engine.dialect
+    tid, item = _tid_and_item(columns, options)
+    by = [resolve_column(name, columns) for name in options.by]
+    names = [*numbered("tid", len(tid)), "item", *numbered("by", len(by))]
+    selected = [
+        f"{compared_exactly(engine, column)} AS {name}"
+        for column, name in zip([*tid, item, *by], names, strict=True)
+    ]
+    if options.value:
+        selected.append(f"({dialect.fragment(options.value, '--value')}) AS value")
+    lines = dialect.step(
+        "source/lines",
+        columns=selected,
+        source=rows,
+        has_tid=" AND ".join(f"{dialect.quote(column.name)} IS NOT NULL" for column in tid),
+        where=options.where and f"({dialect.fragment(options.where, '--where')})",
+    )
+    read_once = not stable or options.where or options.value
+    return Lines(
+        engine.store("lines", lines) if read_once else lines,
+        tuple(column.name for column in tid),
+        item.kind,
+        tuple(column.name for column in by),
+        bool(options.value),
+    )
+
+
+def compared_exactly(engine: Engine, column: Column) -> str:
+    name = engine.dialect.quote(column.name)
+    if column.type == "citext":
+        name = f"CAST({name} AS TEXT)"
+    return engine.dialect.exact(name) if column.kind == "text" else name
+
+
+def _tid_and_item(columns: Sequence[Column], options: Options) -> tuple[list[Column], Column]:
+    tid = [resolve_column(name, columns) for name in options.tid]
+    item = resolve_column(options.item, columns) if options.item else find_column("item", columns)
+    if not tid and (named := find_column("tid", columns)):
+        tid = [named]
+    rest = [column for column in columns if column not in (*tid, item)]
+    if len(columns) == 2 and not tid:
+        tid = [rest.pop(0)]
+    if len(columns) == 2 and not item and rest:
+        item = rest[0]
+    if not tid or not item:
+        needed = " and ".join(["--tid"] * (not tid) + ["--item"] * (not item))
+        raise InputError(f"Give {needed}. The columns are: {listing(c.name for c in columns)}.")
+    if item in tid:
+        raise InputError(f"--tid and --item both name {item.name}. They must differ.")
+    return tid, item

@@ -1,0 +1,60 @@
+"""Finds the table and the columns that the user means."""
+
+from collections.abc import Sequence
+
+from ..engines.base import Engine, Listed
+from ..errors import InputError, listing, unknown
+from ..statements.relations import Column
+
+
+def find_table(engine: Engine, name: str, tables: Sequence[Listed]) -> Listed | None:
+    """The table that the engine itself would take this name for."""
+    parts = engine.dialect.table_parts(name)
+    fold = (lambda text: text) if engine.dialect.name == "postgres" else str.lower
+
+    def matches(table: Listed) -> bool:
+        typed, full = tuple(map(fold, parts)), tuple(map(fold, table.parts))
+        if len(typed) == 1:
+            return table.visible and typed == full[-1:]
+        return typed in (full, full[-2:], (full[0], full[-1]) if full[1] == "main" else ())
+
+    return next(filter(matches, tables), None)
+
+
+def resolve_table(engine: Engine, name: str | None) -> tuple[str, Listed]:
+    """A table's quoted name and catalog entry. With no name, the only table there is."""
+    tables = engine.tables()
+    shown = {".".join(table.parts[-1 if table.visible else -2 :]): table for table in tables}
+    if name is None:
+        if len(tables) != 1:
+            choices = f"Tables: {listing(shown)}." if tables else "The database has no tables."
+            raise InputError(f"Say where the rows are with --table or --query. {choices}")
+        name = next(iter(shown))
+    elif table := find_table(engine, name, tables):
+        return engine.dialect.quote(*engine.dialect.table_parts(name)), table
+    # As people type them: spaces or capitals without quotes.
+    alike = [text for text in shown if text == name] or [
+        text for text in shown if text.casefold() == name.casefold()
+    ]
+    if len(alike) != 1:
+        raise unknown("table", name, shown)
+    table = shown[alike[0]]
+    return engine.dialect.quote(*table.parts[-1 if table.visible else -2 :]), table
+
+
+def find_column(name: str, columns: Sequence[Column]) -> Column | None:
+    """The column of that name or, failing that, of that name in another letter case."""
+    exact = [column for column in columns if column.name == name]
+    plain = name.strip().strip('"').casefold()
+    alike = exact or [column for column in columns if column.name.strip().casefold() == plain]
+    if len(alike) > 1:
+        names = listing(column.name for column in alike)
+        raise InputError(f"{name!r} could mean any of the columns {names}. Give the exact name.")
+    return alike[0] if alike else None
+
+
+def resolve_column(name: str, columns: Sequence[Column]) -> Column:
+    column = find_column(name, columns)
+    if column is None:
+        raise unknown("column", name, (column.name for column in columns))
+    return column

@@ -1,0 +1,166 @@
+"""Everything that needs sqlglot: names, values, users' SQL and translation."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.tokenizer_core import Token, TokenType
+
+from ..errors import InputError
+from .files import read
+from .relations import KEPT_BREAK, Relation, Select, Table, reference
+
+# SQL text, a list of columns, a whole number or a relation. None leaves the line out.
+Binding = str | list[str] | int | Relation | None
+
+_PARAMETER = re.compile(r"(?<![:\w]):([a-z_]+)")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    name: str
+
+    def step(self, file: str, /, **bindings: Binding) -> Select:
+        """A file of sql/ with its `:parameters` bound."""
+        absent = frozenset(name for name, value in bindings.items() if value in (None, []))
+        purpose, lines = _template(self, file, absent)
+        return Select("\n".join(_bind(line, bindings) for line in lines), purpose)
+
+    def select(
+        self,
+        rows: Relation,
+        columns: str | list[str] = "*",
+        where: str | None = None,
+        order: list[str] | None = None,
+        limit: int | None = None,
+    ) -> Select:
+        return self.step(
+            "select/rows", rows=rows, columns=columns, condition=where, order=order, limit=limit
+        )
+
+    def translate(self, sql: str, pretty: bool = False) -> str:
+        """Our own SQL, which is written for DuckDB, in this dialect."""
+        return sql if self.name == "duckdb" else _translate(self.name, sql, pretty)
+
+    def quote(self, *parts: str) -> str:
+        """An identifier, or a qualified one."""
+        return ".".join(exp.to_identifier(_text(part), True).sql(self.name) for part in parts)
+
+    def literal(self, text: str) -> str:
+        sql = exp.Literal.string(_text(text)).sql(self.name)
+        if self.name == "postgres" and "\\" in text:
+            # Reads the same whatever standard_conforming_strings says.
+            return "E" + sql.replace("\\", "\\\\")
+        return sql
+
+    def literals(self, texts: tuple[str, ...]) -> str | None:
+        return ", ".join(map(self.literal, texts)) or None
+
+    def exact(self, text: str) -> str:
+        """A text expression that compares and sorts by its bytes, whatever its collation."""
+        return text if self.name == "spark" else f'{text} COLLATE "C"'
+
+    def same(self, a: str, b: str) -> str:
+        """Equality under which NULL equals NULL, in a form that the engine can hash."""
+        if self.name == "postgres":
+            return f"ARRAY[{a}] = ARRAY[{b}]"
+        return f"{a} IS NOT DISTINCT FROM {b}"
+
+    def table_parts(self, name: str) -> tuple[str, ...]:
+        """A table name as typed, split at its dots and folded as the engine would."""
+        try:
+            table = sqlglot.parse_one(name, into=exp.Table, dialect=self.name)
+        except sqlglot.errors.SqlglotError:
+            return (name,)
+        parts = [part for part in table.parts if isinstance(part, exp.Identifier)]
+        if table.alias or table.args.get("joins") or len(parts) != len(table.parts):
+            return (name,)
+        folds = self.name == "postgres"
+        return tuple(p.name.lower() if folds and not p.quoted else p.name for p in parts)
+
+    def fragment(self, sql: str, option: str) -> str:
+        """The user's SQL, unchanged, once sure that it cannot reach outside its brackets."""
+        tokens = self._tokens(sql, option)
+        while tokens and tokens[-1].token_type == TokenType.SEMICOLON:
+            sql = sql[: tokens.pop().start]
+        depth = 0
+        for token in tokens:
+            depth += {TokenType.L_PAREN: 1, TokenType.R_PAREN: -1}.get(token.token_type, 0)
+            if token.token_type == TokenType.SEMICOLON:
+                raise InputError(f"{option} holds more than one statement. Remove the semicolon.")
+            if depth < 0:
+                break
+        if depth or not tokens:
+            problem = "has unbalanced brackets" if tokens else "is empty"
+            raise InputError(f"{option} {problem}: {sql}")
+        return sql.strip() + ("\n" if "--" in sql else "")
+
+    def words(self, sql: str, option: str) -> set[str]:
+        """The names that the user's SQL mentions, in lower case."""
+        tokens = self._tokens(sql, option)
+        return {token.text.lower() for token in tokens if token.token_type != TokenType.STRING}
+
+    def _tokens(self, sql: str, option: str) -> list[Token]:
+        try:
+            return sqlglot.tokenize(_text(sql), self.name)
+        except sqlglot.errors.TokenError:
+            raise InputError(f"{option} has an unclosed quote or comment: {sql}") from None
+
+
+def _text(text: str) -> str:
+    if "\0" in text:
+        raise InputError(f"{text!r} holds a NUL character, which SQL cannot. Remove it.")
+    return text
+
+
+@cache
+def _template(dialect: Dialect, file: str, absent: frozenset[str]) -> tuple[str, list[str]]:
+    override = read(f"{dialect.name}/{file}")
+    purpose, sql = override or read(file) or _missing(file)
+    sql = "\n".join(line for line in sql.split("\n") if absent.isdisjoint(_PARAMETER.findall(line)))
+    return purpose, (sql if override else dialect.translate(sql, pretty=True)).split("\n")
+
+
+def _missing(file: str) -> tuple[str, str]:
+    raise FileNotFoundError(f"sql/{file}.sql")
+
+
+def _bind(line: str, bindings: dict[str, Binding]) -> str:
+    if ":" not in line:
+        return line
+    indent = line[: len(line) - len(line.lstrip())]
+
+    def value(match: re.Match[str]) -> str:
+        bound = bindings[match[1]]
+        if isinstance(bound, Table | Select):
+            return reference(bound, indent)
+        if isinstance(bound, list):
+            alone = line.strip(" ,") == match[0]
+            columns = (column.replace("\n", KEPT_BREAK) for column in bound)
+            return (f",\n{indent}" if alone else ", ").join(columns)
+        return str(bound).replace("\n", KEPT_BREAK)
+
+    return _PARAMETER.sub(value, line)
+
+
+@cache
+def _translate(dialect: str, sql: str, pretty: bool) -> str:
+    # Parameters travel through sqlglot as plain names.
+    tree = sqlglot.parse_one(_PARAMETER.sub(r"p__\1__", sql), dialect="duckdb")
+    for node in list(tree.walk()):
+        if isinstance(node, exp.Ordered):
+            # No sort key of ours is NULL, so the engine's own default will do.
+            descending = bool(node.args.get("desc"))
+            node.set("nulls_first", descending if dialect == "postgres" else not descending)
+        elif isinstance(node, exp.Div):
+            # `/` always has a DOUBLE on one side, and its zero cases are spelled out.
+            node.set("typed", dialect == "postgres")
+            node.set("safe", False)
+    if dialect == "postgres":
+        # sqlglot would divide in NUMERIC, which is slow.
+        for node in reversed(list(tree.find_all(exp.IntDiv))):
+            node.replace(exp.Div(this=node.this, expression=node.expression, typed=True))
+    written = tree.sql(dialect, pretty=pretty, normalize_functions="lower", max_text_width=90)
+    return re.sub(r"(?i)p__([a-z_]+?)__", lambda match: f":{match[1].lower()}", written)

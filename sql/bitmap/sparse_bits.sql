@@ -1,0 +1,11 @@
+-- A bitmap for each pair that passed the sieve, over only the baskets of its
+-- rarer item. Such bitmaps are short and full.
+SELECT a AS parent, b AS last, position // :width AS block, :pack AS bits
+FROM (
+  SELECT positions.item AS a, positions.position, unnest(baskets.items) AS b
+  FROM :positions AS positions
+  JOIN :baskets AS baskets ON baskets.basket = positions.basket
+) AS pairs
+JOIN :sieve AS sieve ON sieve.cell = a * CAST(:columns AS BIGINT) + b % :columns
+WHERE a < b
+GROUP BY a, b, position // :width

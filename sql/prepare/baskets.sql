@@ -1,0 +1,8 @@
+-- Each basket as a set of item ids.
+SELECT list_distinct(list(items.id)) AS items
+FROM :lines AS lines
+JOIN :items AS items
+  ON items.item = lines.item
+  AND items.segment = :segment
+GROUP BY :basket
+ORDER BY :segment
