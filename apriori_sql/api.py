@@ -11,6 +11,7 @@ from .mining.baskets import Data, Support
 from .mining.lattice import Lattice, Scope
 from .mining.miner import UNROLLED_LEVELS, mine_lattice, mine_with_useful_support
 from .options import RULES, SELECTION, Options, flag, options_of, percent
+from .output.trace import trace_lines
 from .rows import Rows, framed
 from .selection.columns import Columns, is_top_k
 from .selection.empty import unknown_items, why_empty
@@ -51,6 +52,11 @@ class Result:
     @property
     def levels(self) -> list[Level]:
         return self._latest().report
+
+    @property
+    def trace(self) -> str:
+        """The counting chosen and each level's sizes; with `trace=True`, small levels by name."""
+        return "\n".join(trace_lines(self._latest().counting, self.levels))
 
     @property
     def notices(self) -> list[str]:
@@ -123,12 +129,16 @@ class Result:
                 lattice = self._mined(scope)
                 selection = select(lattice, options, self._labels)
             rows = Rows(
-                self._source, selection, self._settings(lattice, options, rules), lattice.report
+                self._source,
+                options,
+                selection,
+                self._settings(lattice, options, rules),
+                lattice.report,
             )
             if engine.connected:
                 if notice := unknown_items(lattice, options):
                     engine.journal.notice(notice)
-                if not len(rows):
+                if rows._is_empty():
                     engine.journal.notice(why_empty(lattice, options, rules))
         return rows
 

@@ -1,0 +1,51 @@
+"""Options in, exit code out."""
+
+import os
+import signal
+import sys
+
+import typer
+
+from ..errors import AprioriError
+from . import mining
+from .messages import say_error
+
+app = typer.Typer(
+    help="Frequent itemsets and association rules, mined by SQL inside your database.",
+    epilog="\b\nExample:\n  apriori-sql rules baskets.csv --min-support 1%",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+mining.register(app)
+
+
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"apriori-sql {version('apriori-sql')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: bool = typer.Option(False, "--version", callback=_version, help="Show the version."),
+) -> None:
+    pass
+
+
+def main() -> None:
+    # A scheduler's stop should clean up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        app(prog_name="apriori-sql")
+    except AprioriError as error:
+        say_error(str(error))
+        sys.exit(error.exit_code)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        os._exit(0)

@@ -79,8 +79,8 @@ class Engine(ABC):
         """Brackets each use of the engine. A caller's connection is as it was outside. Nests."""
 
     @abstractmethod
-    def publish(self, rows: Select, name: str, replace: bool) -> None:
-        """Store rows as the user's table, whole or not at all."""
+    def publish(self, rows: Select, name: str, replace: bool) -> int | None:
+        """Store rows as the user's table, whole or not at all, and say how many."""
 
     @abstractmethod
     def close(self) -> None:
@@ -94,6 +94,11 @@ class Engine(ABC):
     @classmethod
     def frame(cls) -> tuple[list[str], list[str]]:
         """The statements that open and close a script."""
+        return [], []
+
+    @classmethod
+    def small_keys(cls, bits: int) -> tuple[list[str], list[str]]:
+        """The statements around a GROUP BY that is best done in an array of up to 2^bits slots."""
         return [], []
 
     def snapshot(self) -> AbstractContextManager[None]:
@@ -121,14 +126,21 @@ class Engine(ABC):
             _, statement.rows = self._run(sql)
         return statement.rows
 
-    def store(self, label: str, select: Select) -> Table:
+    def store(self, label: str, select: Select, key_bits: int = 0) -> Table:
         """Materialise a SELECT as a work table. The label is ours, never the user's text."""
         self._labels[label] += 1
         again = self._labels[label]
         name = self._work_name(label if again == 1 else f"{label}_v{again}")
+        before, after = self.small_keys(key_bits) if key_bits and not self.inline else ([], [])
+        self._execute_all(before)
         rows = None if self.inline else self._create(name, select)
         self.work[name] = select
+        self._execute_all(after)
         return Table(name, rows)
+
+    def _execute_all(self, statements: list[str]) -> None:
+        for sql in statements:
+            self.execute(sql)
 
     def _work_name(self, label: str) -> str:
         return self.prefix + label
@@ -136,8 +148,7 @@ class Engine(ABC):
     def _create(self, name: str, select: Select) -> int | None:
         create, *after = self.creation(name, select.sql)
         rows = self.execute(create, select.purpose)
-        for sql in after:
-            self.execute(sql)
+        self._execute_all(after)
         return rows
 
     def drop(self, *relations: Relation | None) -> None:

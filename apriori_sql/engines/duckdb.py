@@ -3,7 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any
 
 import duckdb
@@ -15,11 +15,9 @@ from ..statements.dialects import Dialect
 from ..statements.relations import Column, Kind, Select
 from .base import WORK_PREFIX, Engine, Listed, Row, Traits
 
-SETTINGS = {
-    "preserve_insertion_order": "false",
-    # Lets a GROUP BY on a key of up to 20 bits index an array.
-    "perfect_ht_threshold": "21",
-}
+# A GROUP BY on a key of at most this many bits indexes an array, on one thread at the end.
+KEY_BITS = 12
+SETTINGS = {"preserve_insertion_order": "false", "perfect_ht_threshold": str(KEY_BITS)}
 _KINDS: dict[Kind, str] = {
     "array": r".*\]",
     "text": "VARCHAR.*",
@@ -71,7 +69,12 @@ class DuckDB(Engine):
     def frame(cls) -> tuple[list[str], list[str]]:
         return [f"SET SESSION {name} = {value}" for name, value in SETTINGS.items()], []
 
-    def _translated(self) -> Any:
+    @classmethod
+    def small_keys(cls, bits: int) -> tuple[list[str], list[str]]:
+        setting = "SET SESSION perfect_ht_threshold = "
+        return [f"{setting}{bits}"], [f"{setting}{KEY_BITS}"]
+
+    def _translated(self) -> AbstractContextManager[None]:
         return _translated()
 
     def _run(self, sql: str) -> tuple[list[Row], int | None]:
@@ -81,7 +84,7 @@ class DuckDB(Engine):
     def _stream(self, sql: str) -> Iterator[list[Row]]:
         # Any other statement would silently end an open result, so rows wait in a table.
         name = f"{self.prefix}stream_{len(self.journal.statements)}"
-        with self._in_order():
+        with self.in_order():
             total = self._run(f"CREATE TEMP TABLE {name} AS {sql}")[1] or 0
         self.work[name] = Select.verbatim(sql)
         (first,) = self._run(f"SELECT min(rowid) FROM {name}")[0][0]
@@ -133,7 +136,8 @@ class DuckDB(Engine):
             stack.callback(setattr, self, "_busy", False)
             yield
 
-    def _in_order(self) -> Any:
+    def in_order(self) -> AbstractContextManager[None]:
+        """Statements inside keep their rows in the order read."""
         return self._settings({"preserve_insertion_order": "true"})
 
     @contextmanager
@@ -168,10 +172,10 @@ class DuckDB(Engine):
         with _translated():
             self._run("COMMIT")
 
-    def publish(self, rows: Select, name: str, replace: bool) -> None:
+    def publish(self, rows: Select, name: str, replace: bool) -> int | None:
         target = self.dialect.quote(*self.dialect.table_parts(name))
         create = "CREATE OR REPLACE TABLE" if replace else "CREATE TABLE"
-        self.execute(f"{create} {target} AS\n{rows.sql}", rows.purpose)
+        return self.execute(f"{create} {target} AS\n{rows.sql}", rows.purpose)
 
     def close(self) -> None:
         self._closed = True

@@ -24,6 +24,7 @@ def offline(dialect: str, journal: Journal, inline: bool) -> Engine:
         traits = model.traits
         creation = model.creation
         frame = model.frame
+        small_keys = model.small_keys
         _common_table = model._common_table
         connected = False
 
@@ -44,9 +45,9 @@ def offline(dialect: str, journal: Journal, inline: bool) -> Engine:
         def tables(self) -> list[Listed]:
             return []
 
-        def publish(self, rows: Select, name: str, replace: bool) -> None:
+        def publish(self, rows: Select, name: str, replace: bool) -> int | None:
             target = self.dialect.quote(*self.dialect.table_parts(name))
-            self.execute(f"CREATE TABLE {target} AS\n{self.complete(rows)}", rows.purpose)
+            return self.execute(f"CREATE TABLE {target} AS\n{self.complete(rows)}", rows.purpose)
 
         def close(self) -> None:
             self.work.clear()

@@ -104,11 +104,11 @@ class Postgres(Engine):
         finally:
             self._busy = False
 
-    def publish(self, rows: Select, name: str, replace: bool) -> None:
+    def publish(self, rows: Select, name: str, replace: bool) -> int | None:
         target = self.dialect.quote(*self.dialect.table_parts(name))
         if replace:
             self.execute(f"DROP TABLE IF EXISTS {target}")
-        self.execute(f"CREATE TABLE {target} AS\n{self.complete(rows)}", rows.purpose)
+        return self.execute(f"CREATE TABLE {target} AS\n{self.complete(rows)}", rows.purpose)
 
     def close(self) -> None:
         names, self.work = self.work, {}

@@ -9,6 +9,9 @@ from ..options import MAX_BASKETS, Options, ratio
 from ..sources.lines import Lines
 from ..statements.relations import Relation, Select, Table
 
+# A basket of up to this many lines may keep its repeats.
+SHORT_BASKET = 32
+
 
 @dataclass(frozen=True)
 class Data:
@@ -52,12 +55,10 @@ class Segmented:
 
 def count_baskets(data: Data) -> Segmented:
     engine, lines, dialect = data.engine, data.lines, data.engine.dialect
-    segments = engine.store(
-        "segments",
-        dialect.step(
-            "prepare/segments", by=lines.by, basket=lines.by + lines.tid, lines=lines.rows
-        ),
+    totals = dialect.step(
+        "prepare/segments", by=lines.by, basket=lines.by + lines.tid, lines=lines.rows
     )
+    segments = engine.store("segments", totals, key_bits=26)
     if lines.by:
         same = (dialect.same(f"segments.{column}", f"lines.{column}") for column in lines.by)
         rows = dialect.step(
@@ -134,15 +135,17 @@ class Encoded:
 
 def encode(source: Segmented, counts: Relation, segments: Table) -> Encoded:
     engine, step = source.engine, source.engine.dialect.step
-    items = engine.store("items", step("prepare/items", counts=counts, segments=segments))
+    items = step("prepare/items", counts=counts, segments=segments)
+    numbers = engine.store("items", items, key_bits=18)
     baskets = step(
         "prepare/baskets",
         lines=source.lines.rows,
-        items=items,
+        items=numbers,
+        short=SHORT_BASKET,
         segment=source.segment,
         basket=[f"lines.{column}" for column in source.key],
     )
-    return Encoded(engine, segments, items, *numbered(engine, "baskets", baskets))
+    return Encoded(engine, segments, numbers, *numbered(engine, "baskets", baskets))
 
 
 def numbered(engine: Engine, label: str, rows: Select) -> tuple[Table, Relation]:

@@ -7,8 +7,8 @@ from ..statements.relations import Relation, Select, Table
 from .baskets import Encoded
 from .counting import Counter
 
-# Few enough counters to stay in the processor's cache.
-GRID_CELLS = 2**20 - 1
+# A grid of 2^20 counters is small enough to stay in the processor's cache.
+GRID_BITS = 20
 
 
 @dataclass(frozen=True)
@@ -17,32 +17,40 @@ class Sieve:
 
     cells: Table
     columns: int
+    bindings: dict[str, Binding]
 
 
-def sift(encoded: Encoded, singles: Relation, items: int, siblings: int) -> Sieve:
-    """`items` bounds the item ids, and `siblings` the items of one segment."""
-    # No more than 16 pairs share a cell, or the sieve would pass everything.
-    columns = max(min(siblings, GRID_CELLS // items), siblings // 16, 1)
-    cells = encoded.engine.dialect.step(
+def sift(encoded: Encoded, last_id: int | None, siblings: int) -> Sieve:
+    """`last_id` is the highest item id, if known, and `siblings` the most items of a segment."""
+    engine, rows = encoded.engine, (last_id or siblings) + 1
+    # At most 16 pairs share a cell, or the sieve would pass everything.
+    bits = siblings.bit_length()
+    columns = 1 << max(min(bits, GRID_BITS - rows.bit_length()), bits - 4, 0)
+    fits = last_id is not None and rows * columns < 2**31
+    bindings: dict[str, Binding] = {
+        "columns": columns if fits else f"CAST({columns} AS BIGINT)",
+        "last_column": columns - 1,
+    }
+    cells = engine.dialect.step(
         "bitmap/sieve",
         baskets=encoded.baskets,
-        level=singles,
+        items=encoded.items,
         segments=encoded.segments,
-        rows=items,
-        columns=columns,
-        cells=items * columns,
+        cells=rows * columns if fits else None,
+        **bindings,
     )
-    return Sieve(encoded.engine.store("sieve", cells), columns)
+    return Sieve(engine.store("sieve", cells, key_bits=GRID_BITS + 3), columns, bindings)
 
 
 class BitmapCounter(Counter):
     def __init__(self, encoded: Encoded, width: int, sieve: Sieve | None) -> None:
+        """`width`, a power of two, is the bits in each row of a bitmap."""
         super().__init__(encoded)
         self._sieve = sieve
         self._held += [sieve.cells] if sieve else []
         self._packing: dict[str, Binding] = {
-            "width": width,
-            "pack": self.step("bitmap/pack", width=width).sql,
+            "shift": width.bit_length() - 1,
+            "pack": self.step("bitmap/pack", width=width, last_bit=width - 1).sql,
         }
 
     def count(self, k: int, level: Relation, candidates: Table) -> Select:
@@ -64,25 +72,21 @@ class BitmapCounter(Counter):
 class DenseCounter(BitmapCounter):
     """One bit for every basket."""
 
-    def pairs(self, singles: Relation) -> Select:
-        sieved = None
-        if sieve := self._sieve:
-            select = self.step(
-                "bitmap/sieved_pairs", sieve=sieve.cells, columns=sieve.columns, level=singles
-            )
-            sieved = self._keep("sieved_pairs", select)
-        self._bitmaps = self._keep(
-            "bitmaps_1",
-            self.step(
-                "bitmap/dense_items",
-                transactions=self.encoded.transactions,
-                pairs=sieved,
-                **self._packing,
-            ),
+    def singles(self) -> Select:
+        bits = self.step(
+            "bitmap/dense_items", transactions=self.encoded.transactions, **self._packing
         )
-        if sieved:
-            return self.step("bitmap/dense_sieved", pairs=sieved, bitmaps=self._bitmaps)
-        return self.step("bitmap/dense_pairs", bitmaps=self._bitmaps)
+        self._bitmaps = self._keep("bitmaps_1", bits)
+        return self.step("bitmap/dense_singles", bitmaps=self._bitmaps)
+
+    def pairs(self, singles: Relation) -> Select:
+        if not (sieve := self._sieve):
+            return self.step("bitmap/dense_pairs", bitmaps=self._bitmaps)
+        sieved = self.step(
+            "bitmap/sieved_pairs", sieve=sieve.cells, level=singles, **sieve.bindings
+        )
+        pairs = self._keep("sieved_pairs", sieved)
+        return self.step("bitmap/dense_sieved", pairs=pairs, bitmaps=self._bitmaps)
 
 
 class SparseCounter(BitmapCounter):
@@ -90,21 +94,21 @@ class SparseCounter(BitmapCounter):
 
     _sieve: Sieve
 
+    def singles(self) -> Select:
+        positions = self.step("bitmap/positions", transactions=self.encoded.transactions)
+        self._positions = self._keep("positions", positions)
+        return self.step("bitmap/sparse_singles", positions=self._positions)
+
     def pairs(self, singles: Relation) -> Select:
-        cells = self._sieve.cells
-        positions = self._keep(
-            "positions",
-            self.step("bitmap/positions", transactions=self.encoded.transactions, sieve=cells),
-        )
         bits = self.step(
             "bitmap/sparse_bits",
-            positions=positions,
+            positions=self._positions,
             baskets=self.encoded.baskets,
-            sieve=cells,
-            columns=self._sieve.columns,
+            sieve=self._sieve.cells,
+            **self._sieve.bindings,
             **self._packing,
         )
-        self._bitmaps = self._keep("pair_bits", bits, instead_of=positions)
+        self._bitmaps = self._keep("pair_bits", bits, instead_of=self._positions)
         return self.step("bitmap/sparse_pairs", bits=self._bitmaps)
 
     def _pair_bitmaps(self, pairs: Relation) -> Select:

@@ -32,7 +32,7 @@ def check_join(lattice: Lattice, options: Options, joined: int) -> None:
 
 
 def check_certain(lattice: Lattice, options: Options, items: int) -> None:
-    k = len(lattice.levels)
+    k = max(len(lattice.levels), 1)
     room = (lattice.scope.depth or k + items) - (k - 1)
     sets = lattice.size
     for extra in range(2, min(items, room) + 1):
@@ -58,13 +58,13 @@ def _refusal(lattice: Lattice, options: Options, cause: str, fits: int) -> Budge
     engine, dialect, by = lattice.engine, lattice.engine.dialect, lattice.source.lines.by
     # Closed and maximal sets look one level further than they report.
     fits -= options.kind in ("closed", "maximal")
-    if fits < 1:
+    if fits < 1 and lattice.levels:
         nth = dialect.step("level/nth", sets=lattice.levels[0], skip=options.max_itemsets)
         count = max((count for (count,) in engine.fetch(nth)), default=0) + 1
         way = f"--min-count {count} --max-length 1 would fit" if count > 1 else ""
     else:
-        way = f"--max-length {fits} would fit"
-    if by:
+        way = f"--max-length {fits} would fit" if fits else ""
+    if by and lattice.levels:
         worst = dialect.step(
             "level/largest_segment", by=by, level=lattice.levels[-1], segments=lattice.segments
         )

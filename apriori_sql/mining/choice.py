@@ -1,76 +1,92 @@
 """Chooses the counting by estimated cost, and says why."""
 
-from math import ceil, isqrt
+from math import ceil
+from typing import NamedTuple
 
 from ..engines.base import Traits
-from ..statements.relations import Relation
 from . import budget
-from .baskets import Encoded
+from .baskets import SHORT_BASKET, Encoded
 from .bitmaps import DenseCounter, SparseCounter, sift
 from .counting import Counter, JoinCounter
 from .lattice import Lattice
 from .watch import Watch
 
 # A script that cannot see the data is laid out for a catalogue of this size. Any size is correct.
-ASSUMED_ITEMS = 4096
+ASSUMED_ITEMS = 1023
+# The sieve is a first pass over the pairs in baskets, and a second usually follows.
+SIEVE_PAYS = 2
 
 
-def choose_counter(lattice: Lattice, encoded: Encoded, singles: Relation, watch: Watch) -> Counter:
-    engine, traits, step = lattice.engine, lattice.engine.traits, lattice.engine.dialect.step
-    asked = watch.options.counting
+class Shape(NamedTuple):
+    """The columns of sql/bitmap/costs.sql."""
+
+    longest: int
+    lines: int
+    pairs: int
+    last_id: int
+    most_items: int
+    candidates: int
+    most_baskets: int
+    highest_min_count: int | None
+
+
+def choose_counter(lattice: Lattice, encoded: Encoded, watch: Watch) -> Counter:
+    engine, traits, asked = lattice.engine, lattice.engine.traits, watch.options.counting
+    if lattice.scope.depth == 1:
+        lattice.counting = "join: there are only single items to count"
+        return JoinCounter(encoded)
     if not engine.connected:
         if asked == "join":
             return JoinCounter(encoded)
         if asked == "dense":
             return DenseCounter(encoded, traits.bit_widths[1], None)
-        sieve = sift(encoded, singles, ASSUMED_ITEMS, ASSUMED_ITEMS)
-        return SparseCounter(encoded, traits.bit_widths[0], sieve)
+        return SparseCounter(encoded, traits.bit_widths[0], sift(encoded, None, ASSUMED_ITEMS))
 
-    costs = step("bitmap/costs", baskets=encoded.stored, level=singles, segments=lattice.segments)
-    baskets, longest, lines, listed, last_id, span, highest_min_count = engine.fetch(costs)[0]
-    if highest_min_count == 1:
-        watch.check_certain(longest)
-    # A bitmap spans one segment. Larger segments have more of the candidates.
-    span = min(span, baskets)
-    width = _width(traits, span, narrowest=64)
-    and_cost = _and_cost(traits, span, width)
-    dense = lines * traits.row_cost + watch.joined * and_cost
-    sieving = (lines + listed) * traits.row_cost
-    if longest > budget.LONG_BASKET and longest**2 > listed:
-        raise budget.long_basket(lattice, longest)
-
+    costs = engine.dialect.step(
+        "bitmap/costs", baskets=encoded.stored, items=encoded.items, segments=encoded.segments
+    )
+    shape = Shape(*engine.fetch(costs)[0])
+    if shape.highest_min_count == 1 and shape.longest > SHORT_BASKET:
+        watch.check_certain(shape.longest)
+    if shape.longest > budget.LONG_BASKET and shape.longest**2 > shape.pairs:
+        raise budget.long_basket(lattice, shape.longest)
     if asked == "join":
         lattice.counting = "join, as asked"
         return JoinCounter(encoded)
-    if asked != "sparse" and dense <= 2 * sieving:
-        lattice.counting = (
-            f"bitmap, dense start: counting all {watch.joined:,} pairs by bitmap "
-            f"({_seconds(dense)}) beats listing the {listed:,} pairs in baskets twice "
-            f"({_seconds(2 * sieving)})"
-        )
-        return DenseCounter(encoded, width, None)
+    counter, why = _cheapest_start(encoded, shape, asked)
+    start = "dense" if isinstance(counter, DenseCounter) else "sparse"
+    lattice.counting = f"bitmap, {start} start{', as asked' * (asked == start)}: {why}"
+    return counter
 
-    siblings = min(last_id, isqrt(2 * watch.joined) + 2)
-    sieve = sift(encoded, singles, last_id + 1, siblings)
-    pairs, positions, triples, triple_bits = engine.fetch(
-        step("bitmap/sieve_costs", sieve=sieve.cells, level=singles)
-    )[0]
-    sharing = ceil(siblings / sieve.columns / 2)
-    dense = lines * traits.row_cost + (pairs * sharing + triples) * and_cost
-    short = triple_bits / max(triples, 1)
-    short_width = _width(traits, short / 4, narrowest=traits.bit_widths[0])
-    sparse = positions * traits.row_cost * (3 + listed / max(lines, 1) * 1.5)
-    sparse += triples * _and_cost(traits, short, short_width)
-    is_dense = asked == "dense" or (asked != "sparse" and dense < sparse)
-    lattice.counting = (
-        f"bitmap, {'dense' if is_dense else 'sparse'} start"
-        f"{', as asked' if asked in ('dense', 'sparse') else ''}: a sieve over the {listed:,} "
-        f"pairs in baskets left about {pairs:,.0f} of {watch.joined:,} candidates; from there "
-        f"dense is {_seconds(dense)} and sparse {_seconds(sparse)}"
+
+def _cheapest_start(encoded: Encoded, shape: Shape, asked: str) -> tuple[Counter, str]:
+    engine, traits = encoded.engine, encoded.engine.traits
+    width = _width(traits, shape.most_baskets, narrowest=64)
+    and_cost = _and_cost(traits, shape.most_baskets, width)
+    all_pairs, sieving = shape.candidates * and_cost, shape.pairs * traits.row_cost
+    if asked != "sparse" and all_pairs <= SIEVE_PAYS * sieving:
+        return DenseCounter(encoded, width, None), (
+            f"counting all {shape.candidates:,} pairs of items takes {_seconds(all_pairs)}; "
+            f"sieving the {shape.pairs:,} pairs in baskets first, {_seconds(sieving)} and more"
+        )
+
+    sieve = sift(encoded, shape.last_id, shape.most_items)
+    costs = engine.dialect.step("bitmap/sieve_costs", sieve=sieve.cells, items=encoded.items)
+    cells, positions, triples, triple_bits = engine.fetch(costs)[0]
+    pairs = cells * ceil(shape.most_items / sieve.columns / 2)
+    dense = shape.lines * traits.row_cost + (pairs + triples) * and_cost
+    length = triple_bits / max(triples, 1)
+    short_width = _width(traits, length / 4, narrowest=traits.bit_widths[0])
+    partners = 2 * shape.pairs / max(shape.lines, 1)
+    sparse = (6 * shape.lines + positions * (2 + partners)) * traits.row_cost
+    sparse += triples * _and_cost(traits, length, short_width)
+    why = (
+        f"a sieve left about {cells:,.0f} of the {shape.candidates:,} pairs of items; from there "
+        f"dense takes {_seconds(dense)}, and sparse {_seconds(sparse)}"
     )
-    if is_dense:
-        return DenseCounter(encoded, width, sieve)
-    return SparseCounter(encoded, short_width, sieve)
+    if asked == "dense" or (asked != "sparse" and dense < sparse):
+        return DenseCounter(encoded, width, sieve), why
+    return SparseCounter(encoded, short_width, sieve), why
 
 
 def _width(traits: Traits, bits: float, narrowest: int) -> int:

@@ -13,6 +13,10 @@ class Counter(ABC):
         self._held: list[Relation] = []
 
     @abstractmethod
+    def singles(self) -> Select:
+        """(id, count) for every item."""
+
+    @abstractmethod
     def pairs(self, singles: Relation) -> Select:
         """(parent, last, count) for at least every frequent pair."""
 
@@ -33,11 +37,15 @@ class Counter(ABC):
 class JoinCounter(Counter):
     """Joins (basket, item) rows, and keeps the baskets that hold each set of the last level."""
 
-    def pairs(self, singles: Relation) -> Select:
-        self._transactions = self._keep("transactions", self.encoded.transactions)
+    def singles(self) -> Select:
+        once = self.step("join/transactions", transactions=self.encoded.transactions)
+        self._transactions = self._keep("transactions", once)
         self._covers: Relation = self.engine.dialect.select(
             self._transactions, "item AS id, basket"
         )
+        return self.step("join/count", covers=self._covers)
+
+    def pairs(self, singles: Relation) -> Select:
         return self.step("join/pairs", transactions=self._transactions)
 
     def count(self, k: int, level: Relation, candidates: Table) -> Select:

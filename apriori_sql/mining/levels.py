@@ -3,23 +3,20 @@
 from itertools import count
 
 from ..statements.relations import Relation, Table
-from .baskets import Encoded
-from .choice import choose_counter
 from .counting import Counter
 from .lattice import Lattice
 from .watch import Watch
 
 
 def find_levels(
-    lattice: Lattice, encoded: Encoded, ancestors: Relation | None, watch: Watch
+    lattice: Lattice, counter: Counter, ancestors: Relation | None, watch: Watch
 ) -> None:
     engine, step = lattice.engine, lattice.engine.dialect.step
 
-    level = watch.passed(*_singles(lattice, encoded), joined=encoded.items)
+    level = watch.passed(*_singles(lattice, counter), joined=lattice.items)
     if not watch.goes_on():
         return
 
-    counter = choose_counter(lattice, encoded, level, watch)
     pairs, subsets = _pairs(lattice, counter, level, ancestors)
     level, joined = watch.passed(pairs, subsets, joined=pairs), pairs
 
@@ -40,19 +37,18 @@ def find_levels(
         )
         level = watch.passed(frequent, subsets, joined, candidates)
 
-    counter.close()
 
-
-def _singles(lattice: Lattice, encoded: Encoded) -> tuple[Table, Table]:
+def _singles(lattice: Lattice, counter: Counter) -> tuple[Table, Table]:
     engine, step = lattice.engine, lattice.engine.dialect.step
     level = engine.store(
         "level_1",
         step(
             "level/singles",
-            transactions=encoded.transactions,
-            items=encoded.items,
+            counts=counter.singles(),
+            items=lattice.items,
             segments=lattice.segments,
         ),
+        key_bits=16,
     )
     return level, engine.store("subsets_1", step("level/single_subsets", level=level))
 

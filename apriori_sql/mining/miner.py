@@ -7,6 +7,7 @@ from ..errors import BudgetError
 from ..options import Options, percent
 from ..statements.relations import Relation
 from .baskets import Data, Support, count_baskets, encode, item_counts, thresholds
+from .choice import choose_counter
 from .lattice import Lattice, Scope
 from .levels import find_levels
 from .support import USEFUL_ITEMSETS, Search
@@ -35,7 +36,9 @@ def mine_lattice(
         encoded = encode(source, counts, thresholds(source, support))
     lattice = Lattice(source, scope, support, encoded.segments, encoded.items)
     watch = Watch(lattice, options, search, unrolled)
-    find_levels(lattice, encoded, data.ancestors, watch)
+    counter = choose_counter(lattice, encoded, watch)
+    find_levels(lattice, counter, data.ancestors, watch)
+    counter.close()
     watch.finish()
     engine.drop(encoded.stored, counts)
     return lattice

@@ -2,7 +2,7 @@
 
 from ..errors import listing
 from ..mining.lattice import Lattice
-from ..options import RULES, SELECTION, Options, flag, options_of, percent
+from ..options import RULES, SELECTION, Options, flag, options_of
 
 _NARROWING = [
     option.name
@@ -32,7 +32,7 @@ def why_empty(lattice: Lattice, options: Options, rules: bool) -> str:
         for count, baskets in engine.fetch(best):
             return (
                 f"No item is frequent: the best reaches a support of {count / baskets:.4g} "
-                f"({percent(count / baskets)}, {count:,} of {baskets:,} baskets). Lower the support."
+                f"({count:,} of {baskets:,} baskets). Lower the support."
             )
         return "The baskets hold no items: each is NULL or excluded."
     if rules and not lattice.scope.required and lattice.scope.depth != 1:

@@ -27,7 +27,7 @@ def select_itemsets(lattice: Lattice, options: Options, labels: Relation | None)
         measures=columns.computed,
         itemsets=valued,
         names=names(lattice, members, labels, chosen),
-        segments=lattice.segments,
+        segments=lattice.segments if columns.by else None,
     )
     return rank(engine, rows, chosen, columns, options)
 

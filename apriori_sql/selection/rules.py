@@ -5,7 +5,7 @@ from fractions import Fraction
 from ..errors import BudgetError
 from ..mining.lattice import Lattice
 from ..options import Options, ratio
-from ..statements.relations import Relation, Select, Table, union
+from ..statements.relations import Relation, Select, union
 from .columns import Columns
 from .itemsets import holding, names, wanted
 from .kinds import of_kind
@@ -13,39 +13,48 @@ from .ranking import Selection, rank
 from .redundancy import with_generalizations
 from .value import value_shares
 
+MANY_ITEMSETS = 50_000
+
 
 def select_rules(lattice: Lattice, options: Options, labels: Relation | None) -> Selection:
     engine, dialect, step = lattice.engine, lattice.engine.dialect, lattice.engine.dialect.step
     columns = Columns.of("rules", dialect, lattice.source.lines, options)
     engine.journal.begin("Rules")
-    chosen = _passing(lattice, options)
-    if options.non_redundant or "improvement" in columns.needed:
-        chosen = with_generalizations(lattice, chosen, drop_redundant=options.non_redundant)
-    rules: Relation = chosen
-    if "p_value" in columns.needed and not options.significant:
+    passing = _passing(lattice, options)
+    chosen: Relation = passing
+    compared = options.non_redundant or "improvement" in columns.needed
+    tested = "p_value" in columns.needed and not options.significant
+    # Plain rules from many itemsets are read once, and mention most of them.
+    plain = not (compared or tested or lattice.source.lines.has_value or _narrowed(options))
+    sides: Relation = lattice.itemsets
+    if not plain or lattice.size < MANY_ITEMSETS:
+        chosen = engine.store("rules", passing)
+        if compared:
+            chosen = with_generalizations(lattice, chosen, drop_redundant=options.non_redundant)
+        sides = step("rules/sides", rules=chosen)
+    rules = chosen
+    if tested:
         rules = engine.store("tested", step("rules/fisher", rules=rules))
     if lattice.source.lines.has_value:
         shares = value_shares(lattice, dialect.select(chosen, "itemset AS id"))
         rules = step("value/rules", rules=rules, shares=shares, members=lattice.members)
-    # Finding which sets the rules mention pays only if that may be few of them.
-    few = chosen.rows is None or chosen.rows < lattice.size
     rows = step(
         "select/rule_rows",
         by=columns.segments,
         measures=columns.computed,
         rules=rules,
-        names=names(
-            lattice,
-            lattice.members,
-            labels,
-            step("rules/sides", rules=chosen) if few else lattice.itemsets,
-        ),
-        segments=lattice.segments,
+        names=names(lattice, lattice.members, labels, sides),
+        segments=lattice.segments if columns.by else None,
     )
     return rank(engine, rows, chosen, columns, options)
 
 
-def _passing(lattice: Lattice, options: Options) -> Table:
+def _narrowed(options: Options) -> bool:
+    constraints = (options.containing, options.antecedent, options.consequent)
+    return any(constraints) or options.kind != "all" or options.significant is not None
+
+
+def _passing(lattice: Lattice, options: Options) -> Select:
     engine, step = lattice.engine, lattice.engine.dialect.step
     kind, members = of_kind(lattice, options.kind)
     # The correction is for every rule that could have passed, so all of them are tested.
@@ -62,7 +71,6 @@ def _passing(lattice: Lattice, options: Options) -> Table:
     )
     if options.significant:
         family = engine.store("family", rules)
-        splits.append(family)
         rules = step(
             "rules/significant",
             rules=step("rules/fisher", rules=family),
@@ -78,9 +86,7 @@ def _passing(lattice: Lattice, options: Options) -> Table:
             lift_numerator=options.min_lift.numerator if options.min_lift else None,
             lift_denominator=options.min_lift.denominator if options.min_lift else None,
         )
-    passing = engine.store("rules", rules)
-    engine.drop(*splits)
-    return passing
+    return rules
 
 
 def _splits(

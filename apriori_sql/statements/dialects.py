@@ -68,6 +68,10 @@ class Dialect:
             return f"ARRAY[{a}] = ARRAY[{b}]"
         return f"{a} IS NOT DISTINCT FROM {b}"
 
+    def duckdb_type(self, type: str) -> str:
+        """DuckDB's name for one of this engine's types."""
+        return exp.DataType.build(type, dialect=self.name, udt=True).sql("duckdb")
+
     def table_parts(self, name: str) -> tuple[str, ...]:
         """A table name as typed, split at its dots and folded as the engine would."""
         try:
@@ -162,5 +166,9 @@ def _translate(dialect: str, sql: str, pretty: bool) -> str:
         # sqlglot would divide in NUMERIC, which is slow.
         for node in reversed(list(tree.find_all(exp.IntDiv))):
             node.replace(exp.Div(this=node.this, expression=node.expression, typed=True))
+        # There generate_series gives rows, not an array.
+        for series in list(tree.find_all(exp.GenerateSeries)):
+            if isinstance(series.parent, exp.Explode):
+                series.parent.replace(series)
     written = tree.sql(dialect, pretty=pretty, normalize_functions="lower", max_text_width=90)
     return re.sub(r"(?i)p__([a-z_]+?)__", lambda match: f":{match[1].lower()}", written)

@@ -1,1 +1,1 @@
-bitstring_agg(CAST(position % :width AS INTEGER), 0, :width - 1)
+bitstring_agg(CAST(position & :last_bit AS INTEGER), 0, :last_bit)

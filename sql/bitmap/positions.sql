@@ -1,4 +1,6 @@
--- Sparse start: number the baskets of each item from 0.
-SELECT item, basket, CAST(row_number() OVER (PARTITION BY item) - 1 AS INTEGER) AS position
+-- Sparse start: number the baskets of each item. A repeat gets the same number.
+SELECT
+  item,
+  basket,
+  CAST(dense_rank() OVER (PARTITION BY item ORDER BY basket) - 1 AS INTEGER) AS position
 FROM :transactions AS t
-WHERE item IN (SELECT item FROM :sieve AS sieve)

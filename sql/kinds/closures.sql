@@ -1,5 +1,5 @@
 -- Closed sets: the distinct closures. One is maximal if any further item costs too much.
-SELECT min(generators.id) AS id, segment, baskets, count, CAST(len(closure) AS INTEGER) AS size
+SELECT min(generators.id) AS id, segment, baskets, count, CAST(array_length(closure) AS INTEGER) AS size
 FROM :generators AS generators
 JOIN (
   SELECT id, array_agg(item ORDER BY item) AS closure FROM :members AS members GROUP BY id

@@ -8,7 +8,7 @@ SELECT
   counts.count,
   segments.baskets AS parent_count,
   counts.count < segments.baskets AS generator
-FROM (SELECT item, count(*) AS count FROM :transactions AS t GROUP BY item) AS counts
-JOIN :items AS items ON items.id = counts.item
+FROM :counts AS counts
+JOIN :items AS items ON items.id = counts.id
 JOIN :segments AS segments ON segments.id = items.segment
 WHERE counts.count >= segments.min_count

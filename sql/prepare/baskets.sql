@@ -1,8 +1,12 @@
--- Each basket as a set of item ids.
-SELECT list_distinct(list(items.id)) AS items
-FROM :lines AS lines
-JOIN :items AS items
-  ON items.item = lines.item
-  AND items.segment = :segment
-GROUP BY :basket
-ORDER BY :segment
+-- Each basket as an array of item ids. Counting ignores repeats, so they are
+-- only worth removing from long baskets.
+SELECT CASE WHEN len(items) > :short THEN list_distinct(items) ELSE items END AS items
+FROM (
+  SELECT list(items.id) AS items
+  FROM :lines AS lines
+  JOIN :items AS items
+    ON items.item = lines.item
+    AND items.segment = :segment
+  GROUP BY :basket
+  ORDER BY :segment
+) AS baskets

@@ -4,7 +4,8 @@ SELECT
   CAST((SELECT max(id) FROM :segments AS s)
     + row_number() OVER (ORDER BY segment, count, item) AS INTEGER) AS id,
   segment,
-  item
+  item,
+  count AS lines
 FROM :counts AS counts
 JOIN :segments AS segments ON segments.id = counts.segment
 WHERE counts.count >= segments.min_count

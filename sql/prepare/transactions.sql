@@ -1,3 +1,3 @@
--- The transactions in integers: one (basket, item) a row.
+-- One (basket, item) a row.
 SELECT basket, unnest(items) AS item
 FROM :baskets AS baskets

@@ -1,7 +1,7 @@
 -- Spell out each itemset as a sorted array of its items.
 SELECT
   members.id,
-  array_agg(dictionary.item ORDER BY dictionary.item) AS items,
+  list_sort(list(dictionary.item)) AS items,
   min(dictionary.count) AS rarest_count,
   max(dictionary.count) AS commonest_count
 FROM :members AS members

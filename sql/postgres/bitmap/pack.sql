@@ -1,1 +1,1 @@
-bit_or(CAST(B'1' AS BIT(:width)) >> CAST(position % :width AS INTEGER))
+bit_or(CAST(B'1' AS BIT(:width)) >> CAST(position & :last_bit AS INTEGER))

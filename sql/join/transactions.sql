@@ -1,0 +1,3 @@
+-- The transactions in integers, each item once in a basket.
+SELECT DISTINCT basket, item
+FROM :transactions AS t
