@@ -10,7 +10,17 @@ if TYPE_CHECKING:
     from .rows import Rows
 
 # Imported on first use, so that `--help` does not wait for the engines.
-_HOMES = {"Result": "api", "Rows": "rows", "mine": "api", "sql": "api"}
+_HOMES = {
+    "Result": "api",
+    "Rows": "rows",
+    "mine": "api",
+    "sql": "api",
+    "load": "loading",
+    "profile": "profiling",
+    "recommend": "applying",
+    "evaluate": "applying",
+    "supporting_baskets": "applying",
+}
 
 __all__ = [
     "AprioriError",

@@ -21,7 +21,8 @@ from .selection.rules import select_rules
 from .selection.scope import scope_of
 from .selection.top import most_frequent
 from .sources.hierarchy import apply_taxonomy, read_labels
-from .sources.source import Source, open_source
+from .sources.opening import open_source
+from .sources.source import Source
 from .statements.relations import Relation
 
 

@@ -67,7 +67,9 @@ def script(statements: Iterable[Statement]) -> str:
         facts = []
         if statement.rows is not None:
             facts.append(f"{statement.rows:,} row{'s' * (statement.rows != 1)}")
-        if statement.seconds is not None and statement.purpose:
+        if statement.seconds is not None and (
+            statement.rows is not None or statement.role == "probe"
+        ):
             facts.append(f"{statement.seconds * 1000:,.1f} ms")
         notes = [statement.purpose, f"({', '.join(facts)})" if facts else ""]
         sql = f"{statement.sql};"

@@ -7,7 +7,7 @@ import sys
 import typer
 
 from ..errors import AprioriError
-from . import mining
+from . import applying, loading, mining, profiling
 from .messages import say_error
 
 app = typer.Typer(
@@ -19,7 +19,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-mining.register(app)
+for commands in (mining, profiling, loading, applying):
+    commands.register(app)
 
 
 def _version(asked: bool) -> None:

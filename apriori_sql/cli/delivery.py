@@ -13,7 +13,8 @@ from ..errors import InputError
 from ..options import Options
 from ..output.files import check_destination, draft, format_of, replacing
 from ..rows import Rows
-from ..sources.source import Source, open_source
+from ..sources.opening import open_source
+from ..sources.source import Source
 from ..sources.target import check_target
 from . import messages
 

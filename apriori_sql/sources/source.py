@@ -1,13 +1,10 @@
-"""Opens whatever the user passed as the source."""
+"""An open source: its engine, and where its rows are."""
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..engines.base import Engine, Listed
-from ..errors import InputError
-from ..journal import Journal
 from ..options import Options
 from ..statements.relations import Column, Relation, Select, Table
 from .lines import Lines
@@ -50,28 +47,3 @@ class Source:
         if not self.engine.connected:
             return Table(self.engine.dialect.quote(*self.engine.dialect.table_parts(given)))
         return Table(resolve_table(self.engine, given)[0])
-
-
-def open_source(given: Any, options: Options, journal: Journal, writable: bool = False) -> Source:
-    psycopg = sys.modules.get("psycopg")
-    is_url = isinstance(given, str) and given.startswith(("postgresql://", "postgres://"))
-    if is_url or (psycopg and isinstance(given, psycopg.Connection)):
-        from ..engines.postgres import Postgres
-
-        return Source(Postgres(given, journal, options), "PostgreSQL")
-
-    import duckdb
-
-    from ..engines.duckdb import DuckDB
-
-    if isinstance(given, duckdb.DuckDBPyConnection):
-        if options.memory_limit or options.threads:
-            raise InputError(
-                "memory_limit and threads would change the whole database behind your "
-                "connection. SET them on it yourself."
-            )
-        return Source(DuckDB(given, journal), "DuckDB")
-    path = Path(given)
-    if not path.is_file():
-        raise InputError(f"No file named {str(given)!r}. Check the path.")
-    return Source(DuckDB.open(str(path), journal, options, writable), path.name, paths=(path,))

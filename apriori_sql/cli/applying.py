@@ -1,0 +1,7 @@
+"""The commands `recommend`, `evaluate` and `baskets`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass

@@ -1,0 +1,7 @@
+"""The command `load`."""
+
+import typer
+
+
+def register(app: typer.Typer) -> None:
+    pass
