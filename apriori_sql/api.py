@@ -139,7 +139,7 @@ class Result:
             if engine.connected:
                 if notice := unknown_items(lattice, options):
                     engine.journal.notice(notice)
-                if rows._is_empty():
+                if not len(rows):
                     engine.journal.notice(why_empty(lattice, options, rules))
         return rows
 

@@ -13,31 +13,24 @@ from .ranking import Selection, rank
 from .redundancy import with_generalizations
 from .value import value_shares
 
-MANY_ITEMSETS = 50_000
 
 
 def select_rules(lattice: Lattice, options: Options, labels: Relation | None) -> Selection:
     engine, dialect, step = lattice.engine, lattice.engine.dialect, lattice.engine.dialect.step
     columns = Columns.of("rules", dialect, lattice.source.lines, options)
     engine.journal.begin("Rules")
-    passing = _passing(lattice, options)
-    chosen: Relation = passing
-    compared = options.non_redundant or "improvement" in columns.needed
-    tested = "p_value" in columns.needed and not options.significant
-    # Plain rules from many itemsets are read once, and mention most of them.
-    plain = not (compared or tested or lattice.source.lines.has_value or _narrowed(options))
-    sides: Relation = lattice.itemsets
-    if not plain or lattice.size < MANY_ITEMSETS:
-        chosen = engine.store("rules", passing)
-        if compared:
-            chosen = with_generalizations(lattice, chosen, drop_redundant=options.non_redundant)
-        sides = step("rules/sides", rules=chosen)
-    rules = chosen
-    if tested:
+    chosen = engine.store("rules", _passing(lattice, options))
+    if options.non_redundant or "improvement" in columns.needed:
+        chosen = with_generalizations(lattice, chosen, drop_redundant=options.non_redundant)
+    rules: Relation = chosen
+    if "p_value" in columns.needed and not options.significant:
         rules = engine.store("tested", step("rules/fisher", rules=rules))
     if lattice.source.lines.has_value:
         shares = value_shares(lattice, dialect.select(chosen, "itemset AS id"))
         rules = step("value/rules", rules=rules, shares=shares, members=lattice.members)
+    # Finding which sets the rules mention pays only if that may be few of them.
+    few = chosen.rows is None or chosen.rows < lattice.size
+    sides = step("rules/sides", rules=chosen) if few else lattice.itemsets
     rows = step(
         "select/rule_rows",
         by=columns.segments,
@@ -47,11 +40,6 @@ def select_rules(lattice: Lattice, options: Options, labels: Relation | None) ->
         segments=lattice.segments if columns.by else None,
     )
     return rank(engine, rows, chosen, columns, options)
-
-
-def _narrowed(options: Options) -> bool:
-    constraints = (options.containing, options.antecedent, options.consequent)
-    return any(constraints) or options.kind != "all" or options.significant is not None
 
 
 def _passing(lattice: Lattice, options: Options) -> Select:
