@@ -9,6 +9,7 @@ from typing import Any
 from .engines.base import Engine
 from .errors import InputError
 from .journal import Level, Statement, script
+from .mining.lattice import Lattice
 from .options import Options
 from .output import files, frames
 from .selection.ranking import Selection
@@ -27,12 +28,16 @@ class Rows:
         selection: Selection,
         settings: Mapping[str, str],
         levels: Sequence[Level] = (),
+        lattice: Lattice | None = None,
+        dictionary: Select | None = None,
     ) -> None:
         self.kind, self.columns = selection.kind, selection.columns
         # What was mined and how, as text that is safe to show.
         self.settings, self.levels = settings, levels
         self._source, self._engine = source, source.engine
         self._options, self._selection = options, selection
+        # Where a report finds each item's name and frequency.
+        self._lattice, self._dictionary = lattice, dictionary
         self._epoch = self._engine.epoch
         self._length: int | None = None
         self._published = False
