@@ -70,7 +70,7 @@ def _cheapest_start(encoded: Encoded, shape: Shape, asked: str) -> tuple[Counter
             f"sieving the {shape.pairs:,} pairs in baskets first, {_seconds(sieving)} and more"
         )
 
-    sieve = sift(encoded, shape.last_id, shape.most_items)
+    sieve = sift(encoded, None if engine.inline else shape.last_id, shape.most_items)
     costs = engine.dialect.step("bitmap/sieve_costs", sieve=sieve.cells, items=encoded.items)
     cells, positions, triples, triple_bits = engine.fetch(costs)[0]
     pairs = cells * ceil(shape.most_items / sieve.columns / 2)

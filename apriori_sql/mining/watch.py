@@ -90,10 +90,12 @@ class Watch:
         engine.journal.begin("All levels")
         levels = union(lattice.levels, "id, {k} AS size, segment, count, generator")
         itemsets = step("select/itemsets", levels=levels, segments=lattice.segments)
-        if not engine.connected and not lattice.scope.depth:
+        # Inline steps run again with each statement, perhaps on data that has grown since.
+        unseen = not engine.connected or engine.inline
+        if unseen and len(lattice.levels) != lattice.scope.depth:
             joined = step("level/join", level=self.growing, numbered=self._numbered)
             itemsets = step(
-                "level/finished", itemsets=itemsets, joined=joined, levels=self.unrolled
+                "level/finished", itemsets=itemsets, joined=joined, levels=len(lattice.levels)
             )
         lattice.itemsets = engine.store("itemsets", itemsets)
         engine.drop(*self._spent)

@@ -56,18 +56,22 @@ def holding(lattice: Lattice, members: Relation, items: tuple[str, ...]) -> Sele
     return dialect.step("select/holding", members=members, items=lattice.items, required=required)
 
 
-def names(lattice: Lattice, members: Relation, labels: Relation | None, sets: Relation) -> Table:
-    """The item arrays of some sets."""
-    engine, dialect = lattice.engine, lattice.engine.dialect
+def dictionary(lattice: Lattice, labels: Relation | None) -> Select:
+    """(id, item, count) of each frequent item, under its label if it has one."""
+    dialect = lattice.engine.dialect
     label = dialect.translate("coalesce(labels.name, CAST(items.item AS TEXT))")
-    dictionary = dialect.step(
+    return dialect.step(
         "select/dictionary",
         items=lattice.items,
         level=lattice.levels[0],
         labels=labels and dialect.step("source/labels", labels=labels, items=lattice.items),
         name=dialect.exact(label) if labels else "items.item",
     )
-    return engine.store(
-        "names",
-        dialect.step("select/names", members=members, dictionary=dictionary, sets=sets),
+
+
+def names(lattice: Lattice, members: Relation, labels: Relation | None, sets: Relation) -> Table:
+    """The item arrays of some sets."""
+    select = lattice.engine.dialect.step(
+        "select/names", members=members, dictionary=dictionary(lattice, labels), sets=sets
     )
+    return lattice.engine.store("names", select)

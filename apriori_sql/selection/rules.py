@@ -101,7 +101,7 @@ def _splits(
         if made + last * depth > options.max_rules:
             _check(lattice, itemsets, options, made + engine.size(rules))
         splits.append(_kept(lattice, rules, size, is_last=size >= most))
-        if engine.connected and size < most:
+        if engine.connected and not engine.inline and size < most:
             last = engine.size(splits[-1])
             made += last
             engine.journal.begin("Rules", f"{made:,} so far")

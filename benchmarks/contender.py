@@ -1,0 +1,107 @@
+"""Runs one contender on one workload, in a process of its own, and prints what it measured."""
+
+import json
+import resource
+import sys
+from fractions import Fraction
+from math import ceil
+from time import perf_counter
+
+import kway
+import peers
+from places import InDuckDB, InPostgres
+from workloads import Workload
+
+PEERS = {
+    "fpgrowth": lambda: peers.pyfim("fpgrowth"),
+    "eclat": lambda: peers.pyfim("eclat"),
+    "rusket": peers.rusket,
+    "mlxtend": peers.mlxtend,
+    "efficient-apriori": peers.efficient_apriori,
+}
+# Our runs that answer another question than the workload's, so that their rows differ.
+OTHER_QUESTIONS = ("one-product", "segments", "taxonomy")
+
+
+def variant(name, database, run):
+    """The options that make one of our runs differ from the default."""
+    if name == "told":
+        run()
+        (count,) = database.query("SELECT min(count) FROM result")[0]
+        database.query("DROP TABLE result")
+        return {"min_count": count, "sort": "count"}
+    if name == "one-product":
+        ranked = (
+            "SELECT item FROM transactions GROUP BY 1 ORDER BY count(*) DESC LIMIT 1 OFFSET 500"
+        )
+        return {"containing": database.query(ranked)[0][0]}
+    if name == "segments":
+        # About as many rules, spread over 1,000 segments.
+        query = "SELECT *, tid % 1000 AS store FROM transactions"
+        return {"table": None, "query": query, "by": "store", "min_support": "3%"}
+    if name == "taxonomy":
+        database.query("CREATE TABLE tree AS SELECT range, -1 - range % 500 FROM range(50000)")
+        return {"taxonomy": "tree"}
+    return {
+        "dense": {"counting": "dense"},
+        "sparse": {"counting": "sparse"},
+        "work-schema": {"work_schema": "apriori_benchmark"},
+        "pull": {"pull": True},
+        "value": {"value": "1.5"},
+    }.get(name, {})
+
+
+def prepare(name, workload, database):
+    """The timed job, with its imports done."""
+    options = {key: value for key, value in workload.options.items() if key != "memory_limit"}
+
+    def min_count_of(baskets):
+        return ceil(Fraction(workload.support.removesuffix("%")) / 100 * baskets)
+
+    if name == "k-way":
+        return lambda: kway.mine(database, min_count_of)
+    if name in PEERS:
+        mine, toy = PEERS[name](), InDuckDB(None)
+        # A first call imports much, which is not the peer's mining.
+        toy.write(mine(toy, lambda baskets: 2, workload.job))
+        return lambda: database.write(mine(database, min_count_of, workload.job, **options))
+
+    import sqlglot.dialects.duckdb  # noqa: F401
+
+    import apriori_sql.engines.duckdb  # noqa: F401
+    from apriori_sql import mine
+
+    options["table"] = "transactions"
+    if workload.support != "top":
+        options["min_support"] = workload.support
+    if workload.job == "rules":
+        options["max_consequent"] = 1
+
+    def ours():
+        with mine(database.connection, **options) as result:
+            getattr(result, workload.job)().into("result")
+
+    options |= variant(name, database, ours)
+    return ours
+
+
+def main(name, workload, place):
+    if workload.engine == "postgres":
+        database = InPostgres(place)
+    else:
+        database = InDuckDB(place, workload.options.get("memory_limit"))
+    job = prepare(name, workload, database)
+    print("ready", flush=True)
+    start = perf_counter()
+    job()
+    seconds = perf_counter() - start
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
+        1 if sys.platform == "darwin" else 1024
+    )
+    confidence = "sum(confidence)" if workload.job == "rules" else "0"
+    totals = database.query(f"SELECT count(*), sum(count), {confidence} FROM result")[0]
+    print(json.dumps([seconds, peak, *(float(total or 0) for total in totals)]), flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], Workload(**json.loads(sys.argv[2])), sys.argv[3])

@@ -1,0 +1,161 @@
+"""Times apriori-sql beside its peers, from a (tid, item) table to a table of rules.
+
+    python benchmarks/run.py                      # generated data only
+    python benchmarks/run.py --data FOLDER real shop
+
+Each run is a fresh process, and the contenders take turns. The best time of each is shown.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+from dataclasses import asdict
+from math import isclose
+from pathlib import Path
+from statistics import geometric_mean
+from time import perf_counter
+from typing import NamedTuple
+
+import duckdb
+from contender import OTHER_QUESTIONS
+from places import InPostgres
+from workloads import FAST, SLOW, SUITES, prepared
+
+HERE = Path(__file__).parent
+
+
+class Run(NamedTuple):
+    seconds: float
+    peak: int
+    rows: float
+    counts: float
+    confidences: float
+
+
+def run_once(name, workload, place, timeout):
+    """A Run, or why there is none."""
+    command = [sys.executable, HERE / "contender.py", name, json.dumps(asdict(workload)), place]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        process.stdout.readline()
+        try:
+            process.wait(timeout)
+        except subprocess.TimeoutExpired:
+            process.kill()
+            return timeout
+        return Run(*json.loads(process.stdout.read())) if process.returncode == 0 else None
+
+
+def compare(workload, place, arguments):
+    """Prints a line for each contender. Gives our speed-up over the fastest peer, and agreement."""
+    runs = {name: [] for name in workload.contenders}
+    for turn in range(arguments.repeats):
+        for name, earlier in runs.items():
+            if turn and not (isinstance(earlier[0], Run) and earlier[0].seconds < arguments.once):
+                continue
+            first = next(iter(runs.values()))
+            # A slow peer only needs long enough to show how far behind it is.
+            patience = arguments.patience * first[0].seconds if name in SLOW else arguments.timeout
+            earlier.append(run_once(name, workload, place, min(patience, arguments.timeout)))
+    best = {
+        name: min((run for run in each if isinstance(run, Run)), default=each[0])
+        for name, each in runs.items()
+    }
+    ours, agreed = next(iter(best.values())), True
+    print(f"\n{workload.title}, in {workload.engine}")
+    for name, run in best.items():
+        if not isinstance(run, Run) or not isinstance(ours, Run):
+            ratio = (
+                f"{'>' + f'{run / ours.seconds:.0f}':>8}x" if run and isinstance(ours, Run) else ""
+            )
+            print(f"  {name:<18}" + (f"{f'>{run:.0f}':>8} s{ratio}" if run else "  failed"))
+            continue
+        same = all(isclose(a, b, rel_tol=1e-7) for a, b in zip(run[2:], ours[2:], strict=True))
+        differs = not same and name not in OTHER_QUESTIONS
+        # PyFIM leaves out the itemsets that are in every basket.
+        known = name in ("fpgrowth", "eclat") and workload.job == "itemsets"
+        agreed &= not differs or (known and ours.rows - run.rows == 1)
+        print(
+            f"  {name:<18}{run.seconds:8.2f} s{run.seconds / ours.seconds:8.2f}x"
+            f"{run.peak / 1e6:8,.0f} MB{run.rows:12,.0f} rows{'  differs' * differs}",
+            flush=True,
+        )
+    peers = [best[name].seconds for name in FAST[1:] if isinstance(best.get(name), Run)]
+    return (min(peers) / ours.seconds if peers and isinstance(ours, Run) else None), agreed
+
+
+def into_postgres(path, url):
+    database = InPostgres(url)
+    database.query("CREATE SCHEMA apriori_benchmark")
+    with duckdb.connect(path, read_only=True) as connection:
+        database.load(connection.table("transactions"), "transactions")
+    database.query("VACUUM ANALYZE transactions")
+    return database
+
+
+def time_command(data):
+    groceries = next(Path(data).rglob("groceries.csv"), None) if data else None
+    commands = [["--help"], ["rules", groceries, "--min-support", "0.1%", "--quiet"]]
+    for arguments in commands[: 1 + bool(groceries)]:
+        times = []
+        for _ in range(7):
+            start = perf_counter()
+            command = [sys.executable, "-m", "apriori_sql", *arguments]
+            subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            times.append(perf_counter() - start)
+        print(f"apriori-sql {arguments[0]}: {min(times):.2f} s as a whole process")
+
+
+def run_suite(suite, arguments, scratch):
+    ratios, agreed = [], True
+    for workload in SUITES[suite]:
+        if arguments.only and workload.data not in arguments.only:
+            continue
+        path = prepared(workload.data, arguments.data, scratch)
+        if path is None or (workload.engine == "postgres" and not arguments.postgres):
+            print(f"\n{workload.title}: skipped; needs {'--postgres' if path else '--data'}")
+            continue
+        if workload.engine == "postgres":
+            joiner = "&" if "?" in arguments.postgres else "?"
+            url = f"{arguments.postgres}{joiner}options=-csearch_path%3Dapriori_benchmark"
+            database = into_postgres(path, url)
+            try:
+                ratio, same = compare(workload, url, arguments)
+            finally:
+                database.query("DROP SCHEMA apriori_benchmark CASCADE")
+        else:
+            ratio, same = compare(workload, str(path), arguments)
+        ratios += [ratio] * bool(ratio)
+        agreed &= same
+    if ratios:
+        print(f"\n{suite}: {geometric_mean(ratios):.2f}x the fastest peer (geometric mean)")
+    return agreed
+
+
+def main():
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("suites", nargs="*", help=f"of {', '.join(SUITES)}, cli")
+    parser.add_argument("--data", help="a folder with NAME.dat, NAME.dat.gz or NAME.duckdb files")
+    parser.add_argument("--only", action="append", help="only this data set; repeatable")
+    parser.add_argument("--postgres", metavar="URL", help="a database for a scratch schema")
+    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--once", type=float, default=12, help="do not repeat a run this long")
+    parser.add_argument("--timeout", type=float, default=600, help="seconds for any one run")
+    parser.add_argument("--patience", type=float, default=25, help="a slow peer's, in our times")
+    arguments = parser.parse_args()
+    suites = arguments.suites or ["real"] * bool(arguments.data) + ["shapes", "cli"]
+    if unknown := set(suites) - {*SUITES, "cli"}:
+        parser.error(f"no suite named {unknown.pop()}")
+    print("Each line: time, its ratio to the first line's, peak memory, rows.")
+    with tempfile.TemporaryDirectory() as scratch:
+        agreed = [run_suite(suite, arguments, scratch) for suite in suites if suite != "cli"]
+    if "cli" in suites:
+        time_command(arguments.data)
+    sys.exit(0 if all(agreed) else "The results differ.")
+
+
+if __name__ == "__main__":
+    main()
