@@ -1,15 +1,17 @@
 """What every engine offers, and the one place where a run's SQL is recorded and executed."""
 
+import pickle
 import secrets
+import tempfile
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, ClassVar
 
-from ..errors import AprioriError
+from ..errors import AprioriError, InputError
 from ..journal import Journal, Role, Statement
 from ..statements.dialects import Dialect
 from ..statements.relations import Column, Relation, Select, Table, reference
@@ -53,6 +55,7 @@ class Engine(ABC):
         self.prefix = f"{WORK_PREFIX}{secrets.token_hex(3)}_"
         self.work: dict[str, Select] = {}
         self._labels: Counter[str] = Counter()
+        self._closed = False
 
     @abstractmethod
     def _run(self, sql: str) -> tuple[list[Row], int | None]:
@@ -91,8 +94,7 @@ class Engine(ABC):
         """The statements that store a SELECT as a work table."""
         return [f"CREATE TEMP TABLE {name} AS\n{sql}"]
 
-    @classmethod
-    def frame(cls) -> tuple[list[str], list[str]]:
+    def frame(self) -> tuple[list[str], list[str]]:
         """The statements that open and close a script."""
         return [], []
 
@@ -100,6 +102,18 @@ class Engine(ABC):
     def small_keys(cls, bits: int) -> tuple[list[str], list[str]]:
         """The statements around a GROUP BY that is best done in an array of up to 2^bits slots."""
         return [], []
+
+    def definitions(self, table: Listed) -> list[str]:
+        """SQL that names the tables whose rows show in this one, as a view's SELECT does."""
+        return []
+
+    def check_publishing(self, name: str) -> None:
+        """Refuse now if `publish` is sure to fail."""
+        return
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise InputError("The result is closed. Read its rows inside the `with` block.")
 
     def snapshot(self) -> AbstractContextManager[None]:
         """Statements inside see one state of the source."""
@@ -177,6 +191,23 @@ class Engine(ABC):
             for batch in self._stream(statement.sql):
                 statement.rows += len(batch)
                 yield batch
+
+    def detached(self, select: Select) -> Iterator[list[Row]]:
+        """The rows in batches that need no `working`, so that the caller's code may run between."""
+        with ExitStack() as stack:
+            spool, batches = stack.enter_context(tempfile.TemporaryFile()), 0
+            for batch in self.stream(select):
+                pickle.dump(batch, spool)
+                batches += 1
+            stack.pop_all()
+
+        def read() -> Iterator[list[Row]]:
+            with spool:
+                spool.seek(0)
+                for _ in range(batches):
+                    yield pickle.load(spool)
+
+        return read()
 
     def columns(self, relation: Relation) -> list[Column]:
         with self._translated():

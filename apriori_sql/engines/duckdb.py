@@ -4,7 +4,7 @@ import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from typing import Any
+from typing import Any, Self
 
 import duckdb
 
@@ -17,6 +17,7 @@ from .base import WORK_PREFIX, Engine, Listed, Row, Traits
 
 # A GROUP BY on a key of at most this many bits indexes an array, on one thread at the end.
 KEY_BITS = 12
+BATCH_ROWS = 65_536
 SETTINGS = {"preserve_insertion_order": "false", "perfect_ht_threshold": str(KEY_BITS)}
 _KINDS: dict[Kind, str] = {
     "array": r".*\]",
@@ -39,12 +40,9 @@ class DuckDB(Engine):
         # What we opened and must close: nothing, on a caller's connection.
         self.resources = ExitStack()
         self._busy = False
-        self._closed = False
 
     @classmethod
-    def open(
-        cls, path: str, journal: Journal, options: Options, writable: bool = False
-    ) -> "DuckDB":
+    def open(cls, path: str, journal: Journal, options: Options, writable: bool = False) -> Self:
         """Open a file, or ":memory:"."""
         with ExitStack() as resources, _translated():
             # The default spill folder is beside the file, where we may not be able to write.
@@ -65,8 +63,7 @@ class DuckDB(Engine):
     def creation(cls, name: str, sql: str) -> list[str]:
         return [f"CREATE OR REPLACE TEMP TABLE {name} AS\n{sql}"]
 
-    @classmethod
-    def frame(cls) -> tuple[list[str], list[str]]:
+    def frame(self) -> tuple[list[str], list[str]]:
         return [f"SET SESSION {name} = {value}" for name, value in SETTINGS.items()], []
 
     @classmethod
@@ -82,17 +79,31 @@ class DuckDB(Engine):
         return rows, rows[0][0] if rows and sql.startswith(("CREATE", "INSERT")) else None
 
     def _stream(self, sql: str) -> Iterator[list[Row]]:
-        # Any other statement would silently end an open result, so rows wait in a table.
+        return self._batches(*self._park(sql))
+
+    def detached(self, select: Select) -> Iterator[list[Row]]:
+        with self.recording(select.sql, select.purpose, "result") as statement:
+            name, statement.rows = self._park(select.sql)
+        return self._batches(name, statement.rows)
+
+    def _park(self, sql: str) -> tuple[str, int]:
+        """Any other statement would silently end an open result, so rows wait in a table."""
         name = f"{self.prefix}stream_{len(self.journal.statements)}"
         with self.in_order():
             total = self._run(f"CREATE TEMP TABLE {name} AS {sql}")[1] or 0
-        self.work[name] = Select.verbatim(sql)
-        (first,) = self._run(f"SELECT min(rowid) FROM {name}")[0][0]
-        for start in range(first or 0, (first or 0) + total, 65536):
-            batch = f"FROM {name} WHERE rowid BETWEEN {start} AND {start + 65535} ORDER BY rowid"
-            yield self._run(batch)[0]
-        self._run(f"DROP TABLE {name}")
-        del self.work[name]
+        return name, total
+
+    def _batches(self, name: str, total: int) -> Iterator[list[Row]]:
+        for start in range(0, total, BATCH_ROWS):
+            self._check_open()
+            with _translated():
+                # Row numbers change when the caller commits.
+                ((first,),), _ = self._run(f"SELECT min(rowid) + {start} FROM {name}")
+                span = f"rowid BETWEEN {first} AND {first + BATCH_ROWS - 1}"
+                batch, _ = self._run(f"FROM {name} WHERE {span} ORDER BY rowid")
+            yield batch
+        with suppress(duckdb.Error):
+            self._run(f"DROP TABLE {name}")
 
     def _describe(self, sql: str) -> list[Column]:
         return [
@@ -117,10 +128,15 @@ class DuckDB(Engine):
             if not name.startswith(WORK_PREFIX)
         ]
 
+    def definitions(self, table: Listed) -> list[str]:
+        name = ", ".join(map(self.dialect.literal, table.parts))
+        same = f"(database_name, schema_name, view_name) = ({name})"
+        with _translated():
+            return [sql for (sql,) in self._run(f"SELECT sql FROM duckdb_views() WHERE {same}")[0]]
+
     @contextmanager
     def working(self) -> Iterator[None]:
-        if self._closed:
-            raise InputError("The result is closed. Read its rows inside the `with` block.")
+        self._check_open()
         if self._busy:
             yield
             return
@@ -132,6 +148,11 @@ class DuckDB(Engine):
                     policy = "current_transaction_invalidation_policy"
                     lenient = "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
                     stack.enter_context(self._settings({policy: lenient}))
+                if self.work and not self.work.keys() <= self._present():
+                    # The caller has rolled back the transaction that made them.
+                    self._drop_present()
+                    self.work.clear()
+                    self.epoch += 1
             self._busy = True
             stack.callback(setattr, self, "_busy", False)
             yield
@@ -178,12 +199,21 @@ class DuckDB(Engine):
         return self.execute(f"{create} {target} AS\n{rows.sql}", rows.purpose)
 
     def close(self) -> None:
+        if self._closed:
+            return
         self._closed = True
         # The caller may have closed the connection, or lost the transaction, and the tables too.
         with self.resources, suppress(duckdb.Error):
-            names, self.work = self.work, {}
-            if names:
-                self._run(";".join(f"DROP TABLE IF EXISTS temp.{name}" for name in names))
+            self._drop_present()
+
+    def _present(self) -> set[str]:
+        ours = f"temporary AND starts_with(table_name, '{self.prefix}')"
+        rows, _ = self._run(f"SELECT table_name FROM duckdb_tables() WHERE {ours}")
+        return {name for (name,) in rows}
+
+    def _drop_present(self) -> None:
+        if names := self._present():
+            self._run(";".join(f"DROP TABLE temp.{name}" for name in names))
 
 
 @contextmanager

@@ -1,12 +1,52 @@
-"""Copies rows from another engine into DuckDB."""
+"""Copies rows between DuckDB and another engine, exactly, in order and in bounded memory."""
 
-from ..statements.relations import Select, Table
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from ..errors import DatabaseError
+from ..statements.relations import Column, Select, Table
 from .base import Engine
 from .duckdb import DuckDB
+
+if TYPE_CHECKING:
+    from .postgres import Postgres
+
+# PostgreSQL's name and DuckDB's, of the types that both have. Any other travels as text.
+_ALIKE = {
+    "boolean": "BOOLEAN",
+    "smallint": "SMALLINT",
+    "integer": "INTEGER",
+    "bigint": "BIGINT",
+    "real": "FLOAT",
+    "double precision": "DOUBLE",
+    "date": "DATE",
+    "time without time zone": "TIME",
+    "time with time zone": "TIME WITH TIME ZONE",
+    "timestamp without time zone": "TIMESTAMP",
+    "timestamp with time zone": "TIMESTAMP WITH TIME ZONE",
+    "interval": "INTERVAL",
+    "uuid": "UUID",
+    "bytea": "BLOB",
+}
+_NEAREST_IN_POSTGRES = {ours: theirs for theirs, ours in _ALIKE.items()} | {
+    **dict.fromkeys(["TINYINT", "UTINYINT"], "smallint"),
+    **dict.fromkeys(["USMALLINT", "UINTEGER"], "bigint"),
+    **dict.fromkeys(["UBIGINT", "HUGEINT", "UHUGEINT", "DECIMAL"], "numeric"),
+    **dict.fromkeys(["TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS"], "timestamp without time zone"),
+}
+# The longest row that can be read back. PostgreSQL's rows here hold a basket line or a rule.
+_LINE_BYTES = 16 << 20
 
 
 def copy_to_duckdb(origin: Engine, rows: Select, target: DuckDB, label: str) -> Table:
     """The rows as a work table of `target`, in their order and nearest types."""
+    if origin.dialect.name == "postgres":
+        return _from_postgres(cast("Postgres", origin), rows, target, label)
     quote, name = target.dialect.quote, target.prefix + label
     columns = [(quote(c.name), origin.dialect.duckdb_type(c.type)) for c in origin.columns(rows)]
     target.execute(f"CREATE TEMP TABLE {name} ({', '.join(map(' '.join, columns))})")
@@ -15,3 +55,112 @@ def copy_to_duckdb(origin: Engine, rows: Select, target: DuckDB, label: str) -> 
         for batch in origin.stream(rows):
             appender.append_rows(batch)
     return Table(name)
+
+
+def copy_to_postgres(origin: DuckDB, rows: Select, target: Engine, name: str, replace: bool) -> int:
+    """Store DuckDB's rows as the user's table in PostgreSQL, whole or not at all."""
+    dialect, columns = origin.dialect, origin.columns(rows)
+    cells = [_for_postgres(dialect.quote(column.name), column) for column in columns]
+    select = dialect.select(rows, cells).sql
+    with _spool("rows") as path:
+        # Quotes tell empty text from NULL, and a line of \. from the end of the data.
+        options = "FORMAT csv, HEADER false, FORCE_QUOTE *"
+        with origin.in_order(), origin.recording(rows.sql, rows.purpose, "result"):
+            origin.connection.execute(
+                f"COPY ({select}) TO {dialect.literal(str(path))} ({options})"
+            ).fetchall()
+        with path.open("rb") as file:
+            declared = list(map(_in_postgres, columns))
+            return cast("Postgres", target).publish_csv(file, declared, name, replace)
+
+
+def _from_postgres(origin: "Postgres", rows: Select, target: DuckDB, label: str) -> Table:
+    dialect, columns = target.dialect, origin.columns(rows)
+    sent = [_from_server(origin.dialect.quote(column.name), column) for column in columns]
+    with _spool(label) as path:
+        with path.open("wb", buffering=1 << 20) as file:
+            copy = origin.export(rows, sent, file)
+        # A saved script has no such variable, and so looks in the working folder.
+        target.connection.execute("SET VARIABLE folder = ?", [f"{path.parent}/"]).fetchall()
+        place = f"concat(getvariable('folder'), '{path.name}')"
+        texts = ", ".join(f"c{n}: 'VARCHAR'" for n in range(len(columns)))
+        csv = Table(
+            f"read_csv({place}, columns = {{{texts}}}, auto_detect = false, "
+            """header = false, delim = ',', quote = '"', escape = '"', comment = '', """
+            r"new_line = '\n', allow_quoted_nulls = false, hive_partitioning = false, "
+            f"max_line_size = {_LINE_BYTES}, buffer_size = {_LINE_BYTES})"
+        )
+        cells = [
+            f"{_parsed(target, csv, f'c{n}', column)} AS {dialect.quote(column.name)}"
+            for n, column in enumerate(columns)
+        ]
+        with target.in_order():
+            purpose = f"To replay, first save as {path.name} what PostgreSQL gives for:\n{copy};"
+            return target.store(label, Select(dialect.select(csv, cells).text, purpose))
+
+
+def _element(type: str) -> str:
+    return re.sub(r"\(.*\)|\[\d*\]$", "", type)
+
+
+def _from_server(name: str, column: Column) -> str:
+    if column.kind != "array":
+        return name
+    # As JSON numbers, long decimals would lose digits. As text, char(n) would lose its padding.
+    is_text = _element(column.type) in ("text", "character", "bpchar", "character varying")
+    return f"to_json({name})" if is_text else f"to_json(CAST({name} AS text[]))"
+
+
+def _parsed(target: DuckDB, csv: Table, text: str, column: Column) -> str:
+    element, is_array = _element(column.type), column.kind == "array"
+    if is_array:
+        text = f"""from_json({text}, '["VARCHAR"]')"""
+    if element == "bytea":
+        unhex = "unhex({}[3:])".format
+        return f"list_transform({text}, lambda x: {unhex('x')})" if is_array else unhex(text)
+    type = _ALIKE.get(element, "VARCHAR")
+    if element == "numeric":
+        values = target.dialect.select(csv, f"{'unnest' * is_array}({text}) AS value")
+        type = _decimal(target, values)
+    return f"CAST({text} AS {type}{'[]' * is_array})"
+
+
+def _decimal(target: DuckDB, values: Select) -> str:
+    """NUMERIC need not declare a scale, so its values say which type holds them all."""
+    digits = [
+        "coalesce(max(length(ltrim(split_part(value, '.', 1), '-'))), 1)",
+        "coalesce(max(length(split_part(value, '.', 2))), 0)",
+        "bool_or(value IN ('NaN', 'Infinity', '-Infinity'))",
+    ]
+    ((whole, scale, special),) = target.fetch(target.dialect.select(values, digits))
+    if whole + scale <= 38 and not special:
+        return f"DECIMAL({18 if whole + scale <= 18 else 38}, {scale})"
+    # A measurement may be rounded. A long whole number is a name.
+    return "DOUBLE" if whole <= 15 else "VARCHAR"
+
+
+def _in_postgres(column: Column) -> Column:
+    type = _NEAREST_IN_POSTGRES.get(_element(column.type), "text")
+    return replace(column, type=type + "[]" * (column.kind == "array"))
+
+
+def _for_postgres(name: str, column: Column) -> str:
+    is_blob = _element(column.type) == "BLOB"
+    text = (r"'\x' || hex({})" if is_blob else "CAST({} AS VARCHAR)").format
+    if column.kind != "array":
+        return text(name)
+    quoted = rf"""'"' || replace(replace({text("x")}, '\', '\\'), '"', '\"') || '"'"""
+    elements = f"list_transform({name}, lambda x: coalesce({quoted}, 'NULL'))"
+    return f"'{{' || array_to_string({elements}, ',') || '}}'"
+
+
+@contextmanager
+def _spool(label: str) -> Iterator[Path]:
+    try:
+        with tempfile.TemporaryDirectory(prefix="apriori-sql-") as folder:
+            yield Path(folder) / f"{label}.csv"
+    except OSError as error:
+        raise DatabaseError(
+            f"Could not keep the rows in {tempfile.gettempdir()}: {error.strerror}. "
+            "Free space there, or set TMPDIR."
+        ) from None

@@ -1,8 +1,13 @@
 """Checks the table that --into names."""
 
+from collections.abc import Sequence
+
+from ..engines.base import WORK_PREFIX, Engine, Listed
 from ..errors import InputError
 from ..options import Options
+from ..statements.reading import tables_read
 from .names import find_table
+from .pull import Pulled
 from .source import Source
 
 
@@ -10,11 +15,62 @@ def check_target(source: Source, table: str, replace: bool, options: Options) ->
     """Refuse a name that would lose data. Cheap, so it also runs before mining."""
     if not source.is_database:
         raise InputError("--into needs a database as the source. For a file, use --output.")
+    if isinstance(source, Pulled):
+        source = source.server
     engine = source.engine
-    existing = find_table(engine, table, engine.tables())
-    if existing is None:
-        return
-    if existing == source.table:
-        raise InputError(f"{table} is the source, which is never changed. Choose another name.")
-    if not replace:
-        raise InputError(f"The table {table} exists. Add --replace, or choose another name.")
+    if engine.dialect.table_parts(table)[-1].startswith(WORK_PREFIX):
+        raise InputError(
+            f"Names that start with {WORK_PREFIX} are for work tables. Choose another."
+        )
+    with engine.working():
+        tables = engine.tables()
+        existing = find_table(engine, table, tables)
+        if existing and existing in _behind(engine, _inputs(source, options, tables), tables):
+            raise InputError(
+                f"{table} is part of the source, which is never changed. Choose another name."
+            )
+        if existing and not replace:
+            raise InputError(f"The table {table} exists. Add --replace, or choose another name.")
+        engine.check_publishing(table)
+
+
+def _inputs(source: Source, options: Options, tables: Sequence[Listed]) -> set[Listed]:
+    """The tables that the options name."""
+    dialect = source.engine.dialect
+    names = {
+        tuple(part.lower() for part in parts)
+        for name in (options.table, options.taxonomy, options.labels)
+        if isinstance(name, str)
+        for parts in (dialect.table_parts(name), name.split("."))
+    }
+    if options.query:
+        names |= tables_read(dialect, dialect.fragment(options.query, "--query"))
+    for option, sql in (("--where", options.where), ("--value", options.value)):
+        if sql:
+            names |= tables_read(dialect, f"SELECT ({dialect.fragment(sql, option)})")
+    return _named(names, tables) | ({source.table} if source.table else set())
+
+
+def _behind(engine: Engine, inputs: set[Listed], tables: Sequence[Listed]) -> set[Listed]:
+    """The inputs, and the tables that their rows come from, through any number of views."""
+    found, waiting = set(inputs), list(inputs)
+    while waiting:
+        table = waiting.pop()
+        for sql in engine.definitions(table):
+            new = _named(tables_read(engine.dialect, sql), tables, beside=table) - found
+            found |= new
+            waiting += new
+    return found
+
+
+def _named(
+    names: set[tuple[str, ...]], tables: Sequence[Listed], beside: Listed | None = None
+) -> set[Listed]:
+    """Every table that one of the names may mean, in a view that stands `beside` them or not."""
+
+    def spellings(table: Listed) -> list[tuple[str, ...]]:
+        full = tuple(part.lower() for part in table.parts)
+        alone = table.visible or (beside and beside.parts[:-1] == table.parts[:-1])
+        return [full, full[-2:], (full[0], full[-1]), full[-1:] if alone else full]
+
+    return {table for table in tables if not names.isdisjoint(spellings(table))}

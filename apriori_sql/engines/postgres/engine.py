@@ -1,0 +1,290 @@
+"""The engine: where work tables live, and for how long."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from typing import IO, Any
+
+import psycopg
+
+from ...errors import AprioriError, InputError
+from ...journal import Journal
+from ...options import Options
+from ...statements.dialects import Dialect
+from ...statements.relations import Column, Relation, Select
+from ..base import Engine, Listed, Row, Traits
+from . import catalog, settings
+from .connecting import translated
+from .publishing import Target
+from .session import Session, set_local
+
+BATCH_ROWS = 20_000
+
+
+class Postgres(Engine):
+    dialect = Dialect("postgres")
+    traits = Traits(bit_widths=(512, 8192), row_cost=350, word_cost=8)
+    planning = settings.PLANNING
+    access: catalog.Access
+
+    def __init__(
+        self, source: str | psycopg.Connection[Any], journal: Journal, options: Options
+    ) -> None:
+        super().__init__(journal)
+        self.planning = settings.planning(options)
+        self._options = options
+        self._settings = self.planning | settings.TRANSPORT
+        self._schema: str | None = None
+        self._surveyed = self._in_transaction = self._busy = False
+        self.session = Session(source)
+
+    @classmethod
+    def creation(cls, name: str, sql: str) -> list[str]:
+        # Autovacuum never sees these tables, and without statistics the planner guesses badly.
+        return [*super().creation(name, sql), f"ANALYZE {name}"]
+
+    def frame(self) -> tuple[list[str], list[str]]:
+        planning = set_local(getattr(self, "planning", settings.PLANNING))
+        drop = [_drop_all(list(self.work))] if self.work and not self.inline else []
+        return ["BEGIN ISOLATION LEVEL REPEATABLE READ", *planning], [*drop, "COMMIT"]
+
+    # Transactions
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        self._check_open()
+        if self._busy:
+            yield
+            return
+        self._busy = True
+        with translated():
+            try:
+                if not self._in_transaction:
+                    self._begin()
+                yield
+            finally:
+                self._busy = False
+                if not (self.session.owned and self._needs_transaction and self.session.healthy):
+                    self._end()
+
+    @property
+    def _needs_transaction(self) -> bool:
+        """Whether the work so far is of no use once the transaction ends."""
+        return bool(self.work) and (self.inline or self.access.pooled or bool(self._schema))
+
+    def _begin(self) -> None:
+        self.session.begin()
+        self._in_transaction = True
+        self.session.set(self._settings)
+        self.access = catalog.access(self.session)
+        if not self._surveyed:
+            self._survey()
+            self._surveyed = True
+        if self.work and self.inline:
+            # A new snapshot. On a caller's connection every call has one, and steps allow for it.
+            self.epoch += self.session.owned
+        elif self.work:
+            present = catalog.work_tables(self.session, self.prefix)
+            if not {name.rpartition(".")[2] for name in present} >= {
+                name.rpartition(".")[2] for name in self.work
+            }:
+                self.execute(_drop_all(list(self.work)))
+                self.work.clear()
+                self.epoch += 1
+
+    def _survey(self) -> None:
+        """Settle what is the same for every transaction."""
+        session, access, options = self.session, self.access, self._options
+        with suppress(psycopg.Error), session.attempt():
+            session.set(settings.WATCHFUL)
+            self._settings |= settings.WATCHFUL
+        if options.work_schema:
+            self._check_writable("--work-schema")
+            named = self.dialect.table_parts(options.work_schema)[-1]
+            self._schema = catalog.writable_schema(session, named, "--work-schema")
+        elif (access.read_only or not access.may_create_temp) and not self.inline:
+            self.inline = True
+            self.journal.on_remark(
+                f"No work table can be created ({access.read_only or 'no TEMP privilege'}), so "
+                "each level repeats the steps before it inside the server. --pull is faster."
+            )
+        elif session.owned and not access.pooled:
+            session.run(f"SET temp_buffers = '{settings.temp_buffers(options)}'")
+        if (access.pooled or self._schema) and not (session.owned or session.nested or self.inline):
+            self.journal.notice(
+                "Work tables cannot outlast a transaction here, so each call mines again. "
+                "To mine once, work inside `with connection.transaction():`, or pass a URL."
+            )
+
+    def _end(self) -> None:
+        if not self._in_transaction:
+            return
+        self._in_transaction = False
+        try:
+            if self._schema and self.session.healthy and not self.session.nested:
+                # Once committed, they would outlive a client that is killed.
+                self._drop_present()
+        finally:
+            self.session.end()
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        if self.session.owned:
+            self._in_transaction = False
+            self.session.connection.close()
+        elif not self.inline:
+            # If the connection is closed or its transaction has failed, nothing can be run.
+            with suppress(psycopg.Error, InputError):
+                self.session.begin()
+                try:
+                    self._drop_present()
+                finally:
+                    self.session.end()
+
+    # Work tables
+
+    def _work_name(self, label: str) -> str:
+        name = super()._work_name(label)
+        return f"{self.dialect.quote(self._schema)}.{name}" if self._schema else name
+
+    def _create(self, name: str, select: Select) -> int | None:
+        create, analyze = self.creation(name, select.sql)
+        if self._schema:
+            create = create.replace("TEMP", "UNLOGGED", 1)
+        elif self.access.pooled:
+            create = create.replace(" AS", " ON COMMIT DROP AS", 1)
+        rows = self.execute(create, select.purpose)
+        self.execute(analyze)
+        return rows
+
+    def _drop(self, name: str) -> None:
+        # DROP alone would keep the disk space until the transaction ends.
+        self.execute(f"TRUNCATE {name}; DROP TABLE {name}")
+
+    def _drop_present(self) -> None:
+        if names := catalog.work_tables(self.session, self.prefix):
+            self.session.run(_drop_all(names))
+
+    # Reading
+
+    def _translated(self) -> AbstractContextManager[None]:
+        return translated()
+
+    def _run(self, sql: str) -> tuple[list[Row], int | None]:
+        return self.session.run(sql)
+
+    def fetch(self, select: Select) -> list[Row]:
+        with translated(), self.session.attempt():
+            return super().fetch(select)
+
+    def _stream(self, sql: str) -> Iterator[list[Row]]:
+        cursor = f"{self.prefix}cursor_{len(self.journal.statements)}"
+        self._run(f"DECLARE {cursor} NO SCROLL CURSOR FOR {sql}")
+        while batch := self._run(f"FETCH {BATCH_ROWS} FROM {cursor}")[0]:
+            yield batch
+        self._run(f"CLOSE {cursor}")
+
+    def export(self, rows: Select, cells: list[str], file: IO[bytes]) -> str:
+        """Write `cells` of each row, in order, as CSV. Gives the statement that did."""
+        copy = f"COPY ({self.complete(self.dialect.select(rows, cells))}) TO STDOUT (FORMAT csv)"
+        with self.recording(copy, rows.purpose, "result") as statement:
+            statement.rows = self.session.copy_out(copy, file)
+        return copy
+
+    def _describe(self, sql: str) -> list[Column]:
+        try:
+            # With this off, the server refuses a query that a policy would narrow.
+            with self.session.attempt(keep=False):
+                self._run("SET LOCAL row_security = off")
+                return catalog.columns(self.session, sql)
+        except psycopg.errors.InsufficientPrivilege as refusal:
+            with self.session.attempt():
+                columns = catalog.columns(self.session, sql)
+            table = (refusal.diag.message_primary or "").partition('"')[2].rpartition('"')[0]
+            self.journal.notice(
+                f"Row-level security applies to {table}: only the rows that it shows are used."
+            )
+            return columns
+
+    def tables(self) -> list[Listed]:
+        with translated():
+            return catalog.tables(self.session)
+
+    def definitions(self, table: Listed) -> list[str]:
+        with translated():
+            return catalog.definitions(self.session, table)
+
+    # Writing
+
+    def check_publishing(self, name: str) -> None:
+        self._check_writable("--into")
+        *schema, table = self.dialect.table_parts(name)
+        if len(table.encode()) > 63:
+            raise InputError(f"--into {name}: PostgreSQL would cut it to 63 bytes. Shorten it.")
+        with translated():
+            target = self._target(name)
+            if not target.exists():
+                catalog.writable_schema(self.session, schema[-1] if schema else None, "--into")
+
+    def _check_writable(self, option: str) -> None:
+        if self.access.read_only:
+            raise InputError(
+                f"{option} must write, and {self.access.read_only}. "
+                "Leave it out, or connect where you may write."
+            )
+
+    def publish(self, rows: Select, name: str, replace: bool) -> int | None:
+        with self._publishing(name) as target:
+            if not (replace and target.exists()):
+                create = f"CREATE TABLE {target.name} AS\n{self.complete(rows)}"
+                return self.execute(create, rows.purpose)
+            columns = self.columns(rows)
+            new: Relation = rows
+
+            def stage() -> None:
+                nonlocal new
+                new = self.store("published", rows)
+
+            target.empty(columns, before_locking=stage)
+            select = self.complete(self.dialect.select(new))
+            count = self.execute(f"INSERT INTO {self._listed(target, columns)}\n{select}")
+            self.drop(new)
+            return count
+
+    def publish_csv(
+        self, file: IO[bytes], columns: Sequence[Column], name: str, replace: bool
+    ) -> int:
+        with self._publishing(name) as target:
+            if replace and target.exists():
+                target.empty(columns, before_locking=lambda: None)
+            else:
+                self.execute(f"CREATE TABLE {target.name} ({', '.join(target.declared(columns))})")
+            copy = f"COPY {self._listed(target, columns)} FROM STDIN (FORMAT csv)"
+            return self.session.copy_in(copy, file)
+
+    @contextmanager
+    def _publishing(self, name: str) -> Iterator[Target]:
+        first = len(self.journal.statements)
+        with translated():
+            try:
+                with self.session.attempt():
+                    yield self._target(name)
+            except (AprioriError, psycopg.Error):
+                # They were undone, so a replay must not empty the table.
+                for statement in self.journal.statements[first:]:
+                    statement.role = "probe"
+                raise
+            if self.session.owned:
+                self._end()
+                self._begin()
+
+    def _target(self, name: str) -> Target:
+        return Target(self, self.session, self.dialect.quote(*self.dialect.table_parts(name)))
+
+    def _listed(self, target: Target, columns: Sequence[Column]) -> str:
+        return f"{target.name} ({', '.join(self.dialect.quote(c.name) for c in columns)})"
+
+
+def _drop_all(names: list[str]) -> str:
+    return "DROP TABLE IF EXISTS\n  " + ",\n  ".join(names)

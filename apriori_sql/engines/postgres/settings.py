@@ -1,0 +1,56 @@
+"""The settings of a run. Each is local to its transaction, and open to any role."""
+
+import re
+
+from ...errors import InputError
+from ...options import Options
+
+# Every join here is between large sets, where one low estimate would make a nested loop endless.
+PLANNING = {
+    "work_mem": "256MB",
+    "enable_nestloop": "off",
+    "enable_mergejoin": "off",
+    "jit": "off",
+    "default_statistics_target": "10",
+}
+# How values travel to the driver. None changes what a statement means.
+TRANSPORT = {
+    "client_encoding": "UTF8",
+    "DateStyle": "ISO",
+    "IntervalStyle": "postgres",
+    "extra_float_digits": "3",
+    "bytea_output": "hex",
+    "cursor_tuple_fraction": "1",
+}
+# Work tables are small for the work that is done on each row.
+PARALLEL = {"min_parallel_table_scan_size": "256kB", "parallel_tuple_cost": "0.01"}
+# Stops the statement of a client that was killed. Some platforms refuse it.
+WATCHFUL = {"client_connection_check_interval": "500ms"}
+
+TEMP_BUFFERS_KB = 256 * 1024
+# A statement has a few hash tables and sorts at once, each of up to twice work_mem.
+_SHARES = 8
+
+
+def planning(options: Options) -> dict[str, str]:
+    settings = PLANNING | (PARALLEL if options.work_schema else {})
+    if options.threads:
+        settings["max_parallel_workers_per_gather"] = str(min(options.threads - 1, 1024))
+    if options.memory_limit:
+        share = _kilobytes(options.memory_limit) // _SHARES // (options.threads or 1)
+        settings["work_mem"] = f"{max(share, 64)}kB"
+    return settings
+
+
+def temp_buffers(options: Options) -> str:
+    """The cache for temporary tables. A session can set it only before it has used one."""
+    limit = _kilobytes(options.memory_limit) // 4 if options.memory_limit else TEMP_BUFFERS_KB
+    return f"{max(limit, 800)}kB"
+
+
+def _kilobytes(size: str) -> int:
+    number, unit = re.findall(r"([\d.]+) ?(\w)", size)[0]
+    kilobytes = int(float(number) * 1024 ** "KMGT".index(unit.upper()))
+    if kilobytes >= 2**31:
+        raise InputError(f"--memory-limit {size}: on PostgreSQL it must be under 2TB.")
+    return kilobytes
