@@ -9,13 +9,13 @@ from .errors import InputError
 from .journal import Journal, Level
 from .mining.baskets import Data, Support
 from .mining.lattice import Lattice, Scope
-from .mining.miner import UNROLLED_LEVELS, mine_lattice, mine_with_useful_support
+from .mining.miner import UNROLLED_LEVELS, mine_with_useful_support, mine_within_budget
 from .options import RULES, SELECTION, Options, flag, options_of, percent
 from .output.trace import trace_lines
 from .rows import Rows, framed
 from .selection.columns import Columns, is_top_k
 from .selection.empty import unknown_items, why_empty
-from .selection.itemsets import select_itemsets
+from .selection.itemsets import dictionary, select_itemsets
 from .selection.ranking import Selection
 from .selection.rules import select_rules
 from .selection.scope import scope_of
@@ -95,7 +95,7 @@ class Result:
         data = self._read()
         if self._lattice is None or not self._lattice.scope.covers(scope):
             if self._support:
-                self._lattice = mine_lattice(
+                self._lattice = mine_within_budget(
                     data, self._options, scope, self._support, self._unrolled
                 )
             else:
@@ -135,6 +135,8 @@ class Result:
                 selection,
                 self._settings(lattice, options, rules),
                 lattice.report,
+                lattice,
+                dictionary(lattice, self._labels),
             )
             if engine.connected:
                 if notice := unknown_items(lattice, options):

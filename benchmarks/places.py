@@ -17,7 +17,9 @@ class InDuckDB:
         limit = {"memory_limit": memory_limit} if memory_limit else {}
         self.connection = duckdb.connect(config={"temp_directory": self._spill.name, **limit})
         if path is None:
-            self.query("CREATE TABLE transactions AS SELECT range // 2 AS tid, range % 4 AS item FROM range(9)")
+            self.query(
+                "CREATE TABLE transactions AS SELECT i // 2 AS tid, i % 4 AS item FROM range(9) r(i)"
+            )
             return
         self.query(f"ATTACH '{path}' AS data (READ_ONLY)")
         self.query("SET search_path = 'memory.main,data.main'")

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import ceil
 
 from ..engines.base import Engine
 from ..errors import InputError, listing
-from ..options import MAX_BASKETS, Options, ratio
+from ..options import MAX_BASKETS, Options, percent, ratio
 from ..sources.lines import Lines
 from ..statements.relations import Relation, Select, Table
 
@@ -29,6 +30,13 @@ class Support:
 
     share: Fraction | None = None
     count: int | None = None
+
+    def of(self, baskets: int) -> int:
+        return max(ceil((self.share or 0) * baskets), self.count or 1)
+
+    def __str__(self) -> str:
+        share = [f"--min-support {percent(self.share)}"] if self.share else []
+        return " ".join(share + [f"--min-count {self.count}"] * bool(self.count))
 
 
 @dataclass(frozen=True)

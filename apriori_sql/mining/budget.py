@@ -15,12 +15,19 @@ MAX_JOINED = 2**31 - 2**24
 LONG_BASKET = 10_000
 
 
+class TooManyItemsets(BudgetError):
+    """`ways` are options that are known to fit the budget."""
+
+    def __init__(self, cause: str, ways: list[str]) -> None:
+        self.cause, self.ways = cause, ways
+        way_out = f"{' or '.join(ways)} would fit" if ways else "Raise the support"
+        super().__init__(f"Too many itemsets. {cause}. {way_out}.")
+
+
 def check_found(lattice: Lattice, options: Options) -> None:
     if lattice.size > options.max_itemsets:
         k = len(lattice.levels)
-        raise _refusal(
-            lattice, options, f"Level {k} brings the itemsets to {lattice.size:,}", k - 1
-        )
+        raise _refusal(lattice, options, f"Level {k} brings them to {lattice.size:,}", k - 1)
 
 
 def check_join(lattice: Lattice, options: Options, joined: int) -> None:
@@ -31,17 +38,17 @@ def check_join(lattice: Lattice, options: Options, joined: int) -> None:
         raise _refusal(lattice, options, f"Level {k + 1} would have {joined:,} candidates", k)
 
 
-def check_certain(lattice: Lattice, options: Options, items: int) -> None:
+def check_certain(lattice: Lattice, options: Options, items: int, joined: int) -> None:
+    """Every combination of `items` items is frequent, and the next join makes `joined` sets."""
     k = max(len(lattice.levels), 1)
     room = (lattice.scope.depth or k + items) - (k - 1)
     sets = lattice.size
     for extra in range(2, min(items, room) + 1):
         sets += comb(items, extra)
         if sets > options.max_itemsets:
-            cause = (
-                f"{items:,} items occur together often enough that every combination is frequent"
-            )
-            raise _refusal(lattice, options, cause, k)
+            cause = f"Every combination of {items:,} items that occur together is frequent"
+            next_fits = 0 < joined <= options.max_itemsets - lattice.size
+            raise _refusal(lattice, options, cause, k + next_fits)
 
 
 def long_basket(lattice: Lattice, items: int) -> BudgetError:
@@ -54,26 +61,18 @@ def long_basket(lattice: Lattice, items: int) -> BudgetError:
     )
 
 
-def _refusal(lattice: Lattice, options: Options, cause: str, fits: int) -> BudgetError:
-    engine, dialect, by = lattice.engine, lattice.engine.dialect, lattice.source.lines.by
-    # Closed and maximal sets look one level further than they report.
-    fits -= options.kind in ("closed", "maximal")
-    if fits < 1 and lattice.levels:
-        nth = dialect.step("level/nth", sets=lattice.levels[0], skip=options.max_itemsets)
-        count = max((count for (count,) in engine.fetch(nth)), default=0) + 1
-        way = f"--min-count {count} --max-length 1 would fit" if count > 1 else ""
-    else:
-        way = f"--max-length {fits} would fit" if fits else ""
+def _refusal(lattice: Lattice, options: Options, cause: str, fits: int) -> TooManyItemsets:
+    engine, by = lattice.engine, lattice.source.lines.by
+    cause += f", and --max-itemsets is {options.max_itemsets:,}"
     if by and lattice.levels:
-        worst = dialect.step(
+        worst = engine.dialect.step(
             "level/largest_segment", by=by, level=lattice.levels[-1], segments=lattice.segments
         )
         for *name, min_count in engine.fetch(worst):
             cause += (
-                f" (most are in the segment {segment_name(tuple(name))}, where the support "
-                f"comes to {min_count:,} baskets; --min-count sets a floor for small segments)"
+                f". Most are in the segment {segment_name(tuple(name))}, where the support comes "
+                f"to {min_count:,} baskets; --min-count sets a floor for small segments"
             )
-    return BudgetError(
-        f"Too many itemsets. {cause}; --max-itemsets is {options.max_itemsets:,}. "
-        f"{way + '. Or raise' if way else 'Raise'} the support: with none given, one is chosen."
-    )
+    # Closed and maximal sets look one level further than they report.
+    fits -= options.kind in ("closed", "maximal")
+    return TooManyItemsets(cause, [f"--max-length {fits}"] * (fits > 0))

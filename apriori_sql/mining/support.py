@@ -9,8 +9,7 @@ from ..statements.relations import Relation, union
 from .baskets import Support
 from .lattice import Lattice
 
-# With no support given: about this many itemsets at most, of at most this many items.
-USEFUL_ITEMSETS = 5_000
+# A chosen support leaves at most this many items, which keeps the pairs quick to count.
 USEFUL_ITEMS = 1_000
 LOWEST_SHARE = Fraction(1, 1000)
 ROUND_SHARES = [Fraction(n, 1000) for n in (1, 2, 3, 5, 10, 20, 30, 50, *range(100, 1001, 10))]
@@ -34,7 +33,7 @@ class Search:
         if self.rounded:
             # Below a handful of baskets, a pattern is chance.
             self.min_count = max(self.min_count, min(baskets, max(2, min(baskets // 20, 10))))
-        keep = USEFUL_ITEMS if self.rounded else self.keep
+        keep = min(USEFUL_ITEMS, self.keep) if self.rounded else self.keep
         return self._above(engine, item_counts, keep) or self._support()
 
     def raised(self, lattice: Lattice) -> Support | None:

@@ -83,7 +83,7 @@ class Watch:
         # A rising support, a taxonomy or a search for generators can each cut them short.
         cut_short = self.search or self.options.taxonomy is not None
         if not cut_short and not self.lattice.scope.generators_only:
-            budget.check_certain(self.lattice, self.options, items)
+            budget.check_certain(self.lattice, self.options, items, self.joined)
 
     def finish(self) -> None:
         lattice, engine, step = self.lattice, self.engine, self.engine.dialect.step

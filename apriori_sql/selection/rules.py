@@ -14,7 +14,6 @@ from .redundancy import with_generalizations
 from .value import value_shares
 
 
-
 def select_rules(lattice: Lattice, options: Options, labels: Relation | None) -> Selection:
     engine, dialect, step = lattice.engine, lattice.engine.dialect, lattice.engine.dialect.step
     columns = Columns.of("rules", dialect, lattice.source.lines, options)

@@ -5,10 +5,9 @@ from collections.abc import Callable
 from ..errors import InputError
 from ..mining.baskets import Data
 from ..mining.lattice import Lattice, Scope
-from ..mining.miner import mine_lattice
+from ..mining.miner import discard_since, mine_lattice
 from ..mining.support import Search
 from ..options import Options
-from ..statements.relations import Table
 from .ranking import Selection
 
 # A first guess at the itemsets it takes to find one row, when not every itemset is one.
@@ -38,7 +37,7 @@ def most_frequent(
         found = engine.size(selection.counted)
         if found >= top or search.min_count == 1:
             return lattice, selection
-        engine.drop(*(Table(name) for name in engine.work if name not in before))
+        discard_since(engine, before)
         if search.crowded:
             search.keep *= min(max(3, 2 * top // max(found, 1)), 30)
         else:

@@ -1,0 +1,119 @@
+"""--by, --taxonomy, --labels and --value."""
+
+import random
+from decimal import Decimal
+
+import oracle
+import pytest
+from databases import counts, splits
+
+import apriori_sql
+
+PARENTS = [("a", "X"), ("b", "X"), ("c", "Y"), ("b", "Y"), ("X", "TOP"), ("Y", "TOP"), ("d", "Z")]
+
+
+def parents(item):
+    return {parent for child, parent in PARENTS if child == item}
+
+
+def ancestors(item):
+    return {found for parent in parents(item) for found in {parent} | ancestors(parent)}
+
+
+@pytest.mark.parametrize("kind", ["all", "closed", "maximal", "generators"])
+def test_taxonomy(db, counting, kind):
+    baskets = oracle.random_baskets(random.Random(len(kind)), 40, "abcde")
+    extended = [basket.union(*map(ancestors, basket)) for basket in baskets]
+    frequent = {
+        items: count
+        for items, count in oracle.itemsets(extended, 3).items()
+        if not any(ancestors(item) & items for item in items)
+    }
+    taxonomy = db.table(PARENTS, ("child", "parent"))
+    with db.mine(baskets, min_count=3, taxonomy=taxonomy, counting=counting, kind=kind) as result:
+        assert counts(result.itemsets()) == oracle.of_kind(frequent, 40, kind)
+        assert splits(result.rules(kind="all")) == oracle.rules(frequent, "1/2")
+
+
+@pytest.mark.parametrize("steps", [1, 2, 3])
+def test_roll_up(db, steps):
+    baskets = rolled = oracle.random_baskets(random.Random(2), 40, "abcde")
+    for _ in range(steps):
+        rolled = [{up for item in basket for up in parents(item) or {item}} for basket in rolled]
+    taxonomy = db.table(PARENTS, ("below", "above"))
+    with db.mine(baskets, min_count=2, taxonomy=taxonomy, roll_up=steps) as result:
+        assert counts(result.itemsets()) == oracle.itemsets(rolled, 2)
+
+
+def test_taxonomy_keeps_integers_or_makes_text(db):
+    for parent, expected in [(10, [[1], [10]]), ("ten", [["1"], ["ten"]])]:
+        with db.mine([[1]], min_count=1, taxonomy=db.table([(1, parent)], "cp")) as result:
+            assert [row["items"] for row in result.itemsets()] == expected
+
+
+def test_a_cycle_is_an_error(db):
+    taxonomy = db.table([*PARENTS, ("TOP", "a")], ("child", "parent"))
+    with pytest.raises(apriori_sql.InputError, match="cycle through TOP, X, a"):
+        db.mine(["ab"], min_count=1, taxonomy=taxonomy)
+
+
+def test_labels_never_merge_items(db):
+    names = [(1, "tea"), (2, "tea"), (3, "Jam"), (3, "Jam"), (3, "?"), (5, "4"), (4, None)]
+    labels = db.table(names, ("code", "title"))
+    with db.mine([[1, 2, 3, 4, 5]], min_count=1, labels=labels, containing=3) as result:
+        (whole,) = result.itemsets(min_length=5)
+    assert whole["items"] == ["4", "4 (5)", "Jam", "tea (1)", "tea (2)"]
+
+
+def check_value(db, kind):
+    rng = random.Random(3)
+    lines = [
+        (tid % 2, tid // 2, item, rng.randint(-1, 4), Decimal(rng.randint(1, 999)) / 100)
+        for tid, basket in enumerate(oracle.random_baskets(rng, 50, "abcde"))
+        for item in sorted(basket)
+        for _ in range(rng.choice([1, 1, 2]))
+    ]
+    table = db.table(lines, ("shop", "tid", "item", "quantity", "price"))
+
+    def value(shop, whole, part):
+        own = [line[1:] for line in lines if line[0] == shop]
+        holding = set.intersection(*({tid for tid, it, *_ in own if it == item} for item in whole))
+        return sum(n * price for tid, item, n, price in own if tid in holding and item in part)
+
+    options = {"by": "shop", "value": "quantity * price", "sort": "value", "kind": kind}
+    with apriori_sql.mine(db.connection, table=table, min_count=3, **options) as result:
+        itemsets, rules = list(result.itemsets()), list(result.rules())
+    assert itemsets and rules
+    assert itemsets == sorted(itemsets, key=lambda row: (row["shop"], -row["value"]))
+    for row in itemsets:
+        assert row["value"] == value(row["shop"], row["items"], row["items"])
+    for row in rules:
+        whole = row["antecedent"] + row["consequent"]
+        assert row["value"] == value(row["shop"], whole, whole)
+        for side in ("antecedent", "consequent"):
+            assert row[f"{side}_value"] == value(row["shop"], whole, row[side])
+
+
+@pytest.mark.parametrize("kind", ["all", "maximal"])
+def test_value(db, kind):
+    check_value(db, kind)
+
+
+def test_a_tiny_segment_is_set_aside_and_named(db):
+    rows = [("big", tid, item) for tid in range(20) for item in (1, 2)]
+    table = db.table(rows + [("tiny", 0, item) for item in range(60)], ("shop", "tid", "item"))
+    with apriori_sql.mine(db.connection, table=table, by="shop", min_support=0.1) as result:
+        assert {row["shop"] for row in result.itemsets()} == {"big"}
+        assert "1 segment where the support comes to one basket: tiny." in result.notices[0]
+
+
+def test_statements_do_not_grow_with_segments(db):
+    def statements(segments):
+        rows = [(s, -s, tid, item) for s in range(segments) for tid in range(3) for item in "abc"]
+        table = db.table(rows, ("store", "month", "tid", "item"))
+        options = {"by": ["store", "month"], "min_count": 2, "counting": "sparse"}
+        with apriori_sql.mine(db.connection, table=table, **options) as result:
+            assert len(result.rules(top=5)) == 5 * segments
+            return result.sql.count(";\n")
+
+    assert statements(2) == statements(300)

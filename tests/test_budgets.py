@@ -1,0 +1,79 @@
+"""Runs that are too large are refused with a way out, and a missing support is chosen."""
+
+import random
+import re
+
+import oracle
+import pytest
+from databases import counts
+
+import apriori_sql
+from apriori_sql import BudgetError
+
+NORMAL = oracle.random_baskets(random.Random(0), 200, range(8))
+
+
+def test_two_equal_long_baskets_among_others(db, counting):
+    rng = random.Random(1)
+    baskets = [rng.sample(range(40), 3) for _ in range(100)] + [range(40)] * 2
+    with pytest.raises(BudgetError, match="Every combination of 3[0-9] items"):
+        db.mine(baskets, min_count=2, counting=counting)
+
+
+def test_a_giant_basket_of_rare_items_is_mined(db):
+    with db.mine([*NORMAL, range(100_000)], min_count=5) as result:
+        assert counts(result.itemsets()) == oracle.itemsets([*NORMAL, range(8)], 5)
+
+
+def test_a_giant_basket_of_frequent_items_is_named(db, counting):
+    baskets = [range(20_000), *([item, item + 1] for item in range(20_000))]
+    with pytest.raises(BudgetError, match="tid = 0 holds 20,000 frequent items"):
+        db.mine(baskets, min_count=2, counting=counting)
+
+
+@pytest.mark.parametrize("budget", [3, 20, 60])
+def test_what_the_refusal_names_does_fit(db, budget):
+    def run(kind, **options):
+        with db.mine(NORMAL, **{"min_count": 2, f"max_{kind}": budget, **options}) as result:
+            return len(getattr(result, kind)())
+
+    for kind in ("itemsets", "rules"):
+        with pytest.raises(BudgetError) as refusal:
+            run(kind)
+        ways = re.findall(r"--([a-z-]+) ([\d.%]+) (?:or|would fit)", str(refusal.value))
+        assert ways
+        for name, value in ways:
+            assert run(kind, **{name.replace("-", "_"): value}) <= budget
+
+
+def test_a_budget_is_inclusive(db):
+    with db.mine(["abc"] * 2, min_count=2, max_itemsets=7) as result:
+        assert len(result.rules(max_rules=12)) == 12
+        with pytest.raises(BudgetError, match="--max-rules is 11"):
+            result.rules(max_rules=11)
+    with pytest.raises(BudgetError, match="--max-itemsets is 6"):
+        db.mine(["abc"] * 2, min_count=2, max_itemsets=6)
+
+
+@pytest.mark.parametrize("items", [5, 14])
+def test_the_chosen_support_gives_what_it_says(db, items):
+    rng = random.Random(items)
+    baskets = [[item for item in range(items) if rng.random() < 0.85] for _ in range(300)]
+    with db.mine(baskets) as result:
+        found = counts(result.itemsets())
+        support = re.search(r"Chose --min-support (\S+)", result.notices[0])[1]
+    with db.mine(baskets, min_support=support) as result:
+        assert 0 < len(found) <= 5000 and found == counts(result.itemsets())
+
+
+def test_no_support_can_tame_equal_baskets(db):
+    with pytest.raises(BudgetError, match="in every basket"):
+        db.mine([range(40)] * 2)
+
+
+def test_top_needs_a_support_where_the_support_changes_the_meaning(db):
+    with (
+        db.mine(NORMAL, top=3) as result,
+        pytest.raises(apriori_sql.InputError, match="needs a support"),
+    ):
+        result.itemsets(kind="maximal")
