@@ -1,4 +1,4 @@
-"""Everything that needs sqlglot: names, values, users' SQL and translation."""
+"""SQL for one engine: steps, names, values and users' fragments."""
 
 import re
 from dataclasses import dataclass
@@ -11,11 +11,10 @@ from sqlglot.tokenizer_core import Token, TokenType
 from ..errors import InputError
 from .files import read
 from .relations import KEPT_BREAK, Relation, Select, Table, reference
+from .translation import PARAMETER, translate
 
 # SQL text, a list of columns, a whole number or a relation. None leaves the line out.
 Binding = str | list[str] | int | Relation | None
-
-_PARAMETER = re.compile(r"(?<![:\w]):([a-z_]+)")
 
 
 @dataclass(frozen=True)
@@ -42,10 +41,13 @@ class Dialect:
 
     def translate(self, sql: str, pretty: bool = False) -> str:
         """Our own SQL, which is written for DuckDB, in this dialect."""
-        return sql if self.name == "duckdb" else _translate(self.name, sql, pretty)
+        return sql if self.name == "duckdb" else translate(self.name, sql, pretty)
 
     def quote(self, *parts: str) -> str:
         """An identifier, or a qualified one."""
+        for part in parts:
+            if self.name == "spark" and re.search(r"\$\{.+\}", part):
+                raise InputError(f"Spark reads the name {part} as a variable. Rename it.")
         return ".".join(exp.to_identifier(_text(part), True).sql(self.name) for part in parts)
 
     def literal(self, text: str) -> str:
@@ -53,14 +55,15 @@ class Dialect:
         if self.name == "postgres" and "\\" in text:
             # Reads the same whatever standard_conforming_strings says.
             return "E" + sql.replace("\\", "\\\\")
-        return sql
+        # Spark fills in ${variables} even between quotes.
+        return sql.replace("${", "$\\{") if self.name == "spark" else sql
 
     def literals(self, texts: tuple[str, ...]) -> str | None:
         return ", ".join(map(self.literal, texts)) or None
 
     def exact(self, text: str) -> str:
         """A text expression that compares and sorts by its bytes, whatever its collation."""
-        return text if self.name == "spark" else f'{text} COLLATE "C"'
+        return f"{text} COLLATE UTF8_BINARY" if self.name == "spark" else f'{text} COLLATE "C"'
 
     def same(self, a: str, b: str) -> str:
         """Equality under which NULL equals NULL, in a form that the engine can hash."""
@@ -123,7 +126,7 @@ def _text(text: str) -> str:
 def _template(dialect: Dialect, file: str, absent: frozenset[str]) -> tuple[str, list[str]]:
     override = read(f"{dialect.name}/{file}")
     purpose, sql = override or read(file) or _missing(file)
-    sql = "\n".join(line for line in sql.split("\n") if absent.isdisjoint(_PARAMETER.findall(line)))
+    sql = "\n".join(line for line in sql.split("\n") if absent.isdisjoint(PARAMETER.findall(line)))
     return purpose, (sql if override else dialect.translate(sql, pretty=True)).split("\n")
 
 
@@ -146,29 +149,4 @@ def _bind(line: str, bindings: dict[str, Binding]) -> str:
             return (f",\n{indent}" if alone else ", ").join(columns)
         return str(bound).replace("\n", KEPT_BREAK)
 
-    return _PARAMETER.sub(value, line)
-
-
-@cache
-def _translate(dialect: str, sql: str, pretty: bool) -> str:
-    # Parameters travel through sqlglot as plain names.
-    tree = sqlglot.parse_one(_PARAMETER.sub(r"p__\1__", sql), dialect="duckdb")
-    for node in list(tree.walk()):
-        if isinstance(node, exp.Ordered):
-            # No sort key of ours is NULL, so the engine's own default will do.
-            descending = bool(node.args.get("desc"))
-            node.set("nulls_first", descending if dialect == "postgres" else not descending)
-        elif isinstance(node, exp.Div):
-            # `/` always has a DOUBLE on one side, and its zero cases are spelled out.
-            node.set("typed", dialect == "postgres")
-            node.set("safe", False)
-    if dialect == "postgres":
-        # sqlglot would divide in NUMERIC, which is slow.
-        for node in reversed(list(tree.find_all(exp.IntDiv))):
-            node.replace(exp.Div(this=node.this, expression=node.expression, typed=True))
-        # There generate_series gives rows, not an array.
-        for series in list(tree.find_all(exp.GenerateSeries)):
-            if isinstance(series.parent, exp.Explode):
-                series.parent.replace(series)
-    written = tree.sql(dialect, pretty=pretty, normalize_functions="lower", max_text_width=90)
-    return re.sub(r"(?i)p__([a-z_]+?)__", lambda match: f":{match[1].lower()}", written)
+    return PARAMETER.sub(value, line)
