@@ -1,10 +1,11 @@
 """A result's rows: they stay in the database until read."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .engines.base import Engine
 from .errors import InputError
@@ -16,6 +17,9 @@ from .selection.ranking import Selection
 from .sources.source import Source
 from .sources.target import check_target
 from .statements.relations import Select
+
+if TYPE_CHECKING:
+    from .output.report.digest import Digest
 
 
 class Rows:
@@ -56,6 +60,15 @@ class Rows:
     def __repr__(self) -> str:
         return f"<{self.kind}: {', '.join(self.columns)}>"
 
+    def _repr_html_(self) -> str | None:
+        from .output import notebook
+
+        try:
+            return notebook.rows_html(self.kind, self.columns, self.head(notebook.ROWS), len(self))
+        except InputError:
+            # The result is closed, and the notebook shows `repr` instead.
+            return None
+
     def head(self, n: int = 10) -> list[dict[str, Any]]:
         """The best `n` rows."""
         with self._working():
@@ -75,13 +88,26 @@ class Rows:
         frame = self._frame("pandas")
         return frames.as_mlxtend(frame) if mlxtend else frame
 
+    def chart(self, name: str = "scatter") -> Any:
+        """The report's "scatter", "network", "matrix" or "items", as a Plotly figure."""
+        from .output.report.charts import chart, check_name
+
+        check_name(name)
+        with self._working(), self._digests()() as digest:
+            return chart(name, digest)
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .csv, .json, .jsonl, .parquet, .xlsx or .html file, whole or not at all."""
         target = Path(path)
         format = files.format_of(target)
         files.check_destination(target, self._source.paths)
         with self._working(), files.replacing(target) as draft:
-            self._length = files.write_rows(self._engine, self._ordered(), format, draft)
+            if format == "html":
+                self._write_report(draft)
+            elif format == "xlsx":
+                self._write_workbook(draft)
+            else:
+                self._length = files.write_rows(self._engine, self._ordered(), format, draft)
 
     def into(self, table: str, replace: bool = False) -> None:
         """Store the rows as a table in the source database."""
@@ -94,6 +120,9 @@ class Rows:
     @property
     def sql(self) -> str:
         """The statements that ran, as a script that replays and gives these rows."""
+        return framed(self._engine, self._statements())
+
+    def _statements(self) -> list[Statement]:
         engine = self._engine
         ran = [statement for statement in engine.journal.statements if statement.role != "result"]
         if not self._published:
@@ -101,17 +130,38 @@ class Rows:
             ran.append(
                 Statement(engine.complete(rows), rows.purpose, "result", "Result", self._length)
             )
-        return framed(engine, ran)
+        return ran
 
     def _frame(self, library: str) -> Any:
         with self._working():
             return frames.to_frame(self._engine, self._ordered(), library)
 
-    def _is_empty(self) -> bool:
-        counted = self._selection.counted
-        if isinstance(counted, Select):
-            return not self._engine.fetch(self._engine.dialect.select(counted, "1", limit=1))
-        return not len(self)
+    def _write_workbook(self, path: Path) -> None:
+        from .output.workbook import check_length, write_workbook
+
+        check_length(self.kind, len(self))
+        rows = (row for batch in self._engine.stream(self._ordered()) for row in batch)
+        notices = self._engine.journal.notices
+        write_workbook(path, self.kind, self.columns, rows, self.settings, notices)
+
+    def _write_report(self, path: Path) -> None:
+        from .output.report.digest import STAGE
+        from .output.report.page import Run, page
+
+        engine, digested = self._engine, self._digests()
+        ran = [statement for statement in self._statements() if statement.stage != STAGE]
+        run = Run(self.settings, self.levels, engine.journal.notices, ran, framed(engine, ran))
+        path.write_bytes(page(digested, run))
+
+    def _digests(self) -> "Callable[..., AbstractContextManager[Digest]]":
+        from .output.report.digest import digested
+
+        if self._lattice is None or self._dictionary is None:
+            raise InputError(
+                f"Reports and charts are for mined rules and itemsets, not {self.kind}. "
+                "Write an .xlsx or .csv file."
+            )
+        return partial(digested, self._selection, self._lattice, self._dictionary)
 
     def _ordered(self, limit: int | None = None) -> Select:
         selection = self._selection

@@ -2,15 +2,60 @@
 
 import math
 import re
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Any
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_PASSWORDS = (
+    re.compile(r"(://[^\s/:@']*:)[^\s']+(?=@)"),
+    re.compile(r"(?i)(\b(?:password|pwd)\s*=\s*)(?:''.*?''|[^\s';&]+)"),
+    re.compile(r"(?i)(\b(?:password|pwd)\s*(?:=|:=|=>)\s*')[^']+"),
+)
+_ITEMS = ("items", "item", "antecedent", "consequent")
 
 
 def harmless(text: str) -> str:
     """Text that cannot steer a terminal: control characters are spelled out."""
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def without_passwords(text: str) -> str:
+    """For files that get passed on: --query may hold a connection string, as dblink takes."""
+    for pattern in _PASSWORDS:
+        text = pattern.sub(r"\1***", text)
+    return text
+
+
+def keys(columns: Sequence[str]) -> Sequence[str]:
+    """The segment or tid columns, which come first, and are names even when they are numbers."""
+    # A segment may be called rank, so the other kinds are told apart first.
+    first = (
+        "antecedent"
+        if "antecedent_count" in columns
+        else "items"
+        if "support" in columns
+        else "rank"
+    )
+    return columns[: columns.index(first)]
+
+
+def figures(columns: Sequence[str]) -> list[str]:
+    """The columns of counts, measures and amounts."""
+    return [name for name in columns[len(keys(columns)) :] if name not in _ITEMS]
+
+
+def named(value: Any) -> str:
+    """An item, a list of items, a segment or a tid."""
+    return item_list(value) if isinstance(value, list) else "NULL" if value is None else str(value)
+
+
+def counted(number: int, plural: str) -> str:
+    return f"{number:,} {plural.removesuffix('s') if number == 1 else plural}"
+
+
+def is_amount(column: str) -> bool:
+    return column.endswith("value") and column not in ("p_value", "added_value")
 
 
 def item_list(items: list[Any]) -> str:
@@ -24,7 +69,7 @@ def readable(column: str, value: Any) -> str:
         return ""
     if isinstance(value, int):
         return f"{value:,}"
-    if column.endswith("value") and column != "p_value":
+    if is_amount(column):
         return f"{value:,.2f}"
     number = float(value) if isinstance(value, Decimal) else value
     if math.isinf(number):

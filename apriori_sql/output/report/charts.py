@@ -1,0 +1,160 @@
+"""The charts, for the page and for Python. In `customdata`, each mark has its row's index."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from ...errors import unknown
+from ..text import counted, readable
+from .digest import BARS, Cell, Digest, Entry, Frequency
+from .labels import label, paragraph, tooltip
+from .network import network
+from .style import ACCENT, MUTED, Figure, axis, colours, figure, strength
+
+CHARTS = ("scatter", "network", "matrix", "items")
+
+
+def check_name(name: str) -> None:
+    if name not in CHARTS:
+        raise unknown("chart", str(name), CHARTS)
+
+
+def chart(name: str, digest: Digest) -> Any:
+    """A chart as the page first shows it, as a Plotly figure."""
+    from plotly.graph_objects import Figure as PlotlyFigure
+
+    kind = digest.kind
+    if name == "scatter":
+        drawn = scatter(kind, digest.entries)
+    elif name == "network":
+        drawn = network(kind, digest.networks[0].entries if digest.networks else [])
+    elif name == "matrix":
+        drawn = matrix(kind, [cell for cell in digest.cells if cell.in_corner])
+    else:
+        drawn = items(digest.frequencies[:BARS])
+    layout = drawn["layout"] | {"template": "none"}
+    if name != "items" and digest.total > len(digest.entries):
+        stated = f"From a selection of {len(digest.entries):,} of the {digest.total:,} {kind}"
+        layout["title"] = {"text": stated, "font": {"size": 12, "color": MUTED}}
+        layout["margin"] = layout["margin"] | {"t": 40}
+        layout["height"] += 32
+    return PlotlyFigure(drawn["data"], layout)
+
+
+def scatter(kind: str, entries: Sequence[Entry]) -> Figure:
+    y, colour = "confidence" if kind == "rules" else "size", strength(kind)
+    # The strongest are drawn last, on top.
+    entries = sorted(entries, key=lambda entry: entry.row[colour])
+    supports = [entry.row["support"] for entry in entries]
+    skewed = bool(supports) and max(supports) > 8 * min(supports)
+    points = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": supports,
+        "y": [entry.row[y] for entry in entries],
+        "customdata": [entry.index for entry in entries],
+        "hovertext": [tooltip(entry) for entry in entries],
+        "marker": {
+            "color": [entry.row[colour] for entry in entries],
+            "coloraxis": "coloraxis",
+            "size": 11 if len(entries) < 300 else 7,
+            "line": {"width": 0.5, "color": "rgba(28, 43, 51, 0.35)"},
+        },
+    }
+    return figure(
+        [points],
+        400,
+        xaxis=axis("Support: share of all baskets", tickformat=".3~%", nticks=7)
+        | ({"type": "log", "dtick": "D2"} if skewed else {}),
+        yaxis=axis("Confidence: how often the rule holds", tickformat=".3~%")
+        if kind == "rules"
+        else axis("Items in the set", dtick=1),
+        coloraxis=colours(colour),
+        dragmode="select",
+    )
+
+
+def matrix(kind: str, cells: Sequence[Cell]) -> Figure:
+    colour, rules = strength(kind), kind == "rules"
+    # Shortened names may be alike, so rows and columns go by rank, with names as aliases.
+    columns = {f"x{cell.x_rank}": cell for cell in sorted(cells, key=lambda cell: cell.x_rank)}
+    rows = {f"y{cell.y_rank}": cell for cell in cells}
+    heatmap = {
+        "type": "heatmap",
+        "x": [f"x{cell.x_rank}" for cell in cells],
+        "y": [f"y{cell.y_rank}" for cell in cells],
+        "z": [cell.entry.row[colour] for cell in cells],
+        "text": [readable(colour, cell.entry.row[colour]) for cell in cells],
+        "customdata": [cell.entry.index for cell in cells],
+        "hovertext": [tooltip(cell.entry) for cell in cells],
+        "texttemplate": "%{text}",
+        "textfont": {"size": 11},
+        "hoverongaps": False,
+        "coloraxis": "coloraxis",
+        "xgap": 2,
+        "ygap": 2,
+    }
+    names = {"type": "category", "fixedrange": True, "dtick": 1, "tickfont": {"size": 10}}
+    return figure(
+        [heatmap],
+        150 + 32 * max(len(rows), 2),
+        xaxis=axis(
+            "Then also" if rules else "",
+            side="top",
+            tickangle=0,
+            categoryarray=list(columns),
+            labelalias={key: label(cell.x, 10, lines=4) for key, cell in columns.items()},
+            **names,
+        ),
+        yaxis=axis(
+            "If a basket holds" if rules else "",
+            autorange="reversed",
+            labelalias={
+                key: label(cell.y, 40, cell.entry.segment, 2) for key, cell in rows.items()
+            },
+            **names,
+        ),
+        coloraxis=colours(colour),
+    )
+
+
+def items(frequencies: Sequence[Frequency]) -> Figure:
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": [found.count for found in frequencies],
+        "y": [f"i{place}" for place in range(len(frequencies))],
+        "text": [readable("support", found.support) for found in frequencies],
+        "customdata": list(range(len(frequencies))),
+        "hovertext": [
+            f"<b>{paragraph(found.item)}</b><br>{counted(found.count, 'baskets')}"
+            + ("" if found.segment is None else f"<br>{paragraph(found.segment)}")
+            for found in frequencies
+        ],
+        "marker": {"color": ACCENT},
+        "textposition": "auto",
+        "textangle": 0,
+        "textfont": {"size": 11},
+        "constraintext": "none",
+        "cliponaxis": False,
+    }
+    aliases = {
+        f"i{place}": label([found.item], 26 if found.segment is None else 42, found.segment)
+        for place, found in enumerate(frequencies)
+    }
+    return figure(
+        [bars],
+        400,
+        xaxis=axis(
+            "Baskets that hold the item", tickformat=",~r", fixedrange=True, nticks=5, tickangle=0
+        ),
+        yaxis=axis(
+            type="category",
+            range=[BARS - 0.5, -0.5],
+            dtick=1,
+            labelalias=aliases,
+            fixedrange=True,
+            ticklabelstandoff=6,
+            tickfont={"size": 11},
+        ),
+        bargap=0.25,
+    )

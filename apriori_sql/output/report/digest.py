@@ -1,0 +1,192 @@
+"""What a report shows of a result. The database chooses it, with the steps in sql/report/."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from math import isqrt
+from typing import Any
+
+from ...mining.lattice import Lattice
+from ...selection.columns import ITEMS
+from ...selection.ranking import Selection
+from ...statements.relations import Relation, Select
+from ..text import harmless, keys, named
+
+STAGE = "Report"
+# The most rows on a page.
+ROOM = 4000
+BARS = 15
+MATRIX_WIDTH, MATRIX_HEIGHT = 12, 16
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A rule or an itemset."""
+
+    index: int
+    segment: str | None
+    # The antecedent and the consequent, or the items alone.
+    sides: list[list[str]]
+    row: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Network:
+    """The entries to draw of a segment, or of all, and around an item, or not."""
+
+    segment: str | None
+    focus: str | None
+    entries: list[Entry]
+    # Those that are the best of at least one of their items.
+    distinct: list[Entry]
+
+
+@dataclass(frozen=True)
+class Cell:
+    entry: Entry
+    x: list[str]
+    y: list[str]
+    x_rank: int
+    y_rank: int
+    in_corner: bool
+
+
+@dataclass(frozen=True)
+class Frequency:
+    segment: str | None
+    item: str
+    count: int
+    support: float
+
+
+class Digest:
+    """Each part is fetched when first read."""
+
+    def __init__(
+        self, selection: Selection, lattice: Lattice, dictionary: Select, room: int
+    ) -> None:
+        self.kind, self.columns = selection.kind, selection.columns
+        self.by = keys(self.columns)
+        self._engine, self._step = lattice.engine, lattice.engine.dialect.step
+        self._lattice, self._dictionary, self._room = lattice, dictionary, room
+        by, best = selection.order[: len(self.by)], selection.order[len(self.by) :]
+        # The column that says which rows are best.
+        quote = self._engine.dialect.quote
+        self.sort = next(name for name in self.columns if best[0].startswith(quote(name)))
+        self.numbered = self._engine.store(
+            "numbered", self._step("report/numbered", rows=selection.rows, best=best + by, by=by)
+        )
+        self.total = self._engine.size(self.numbered)
+        # How many rows are there for being the best, when not all fit.
+        self.best = room * 2 // 5
+        self.shown = self.numbered
+        if self.total > room:
+            chosen = self._step(
+                "report/selection",
+                rows=self.numbered,
+                members=self._members(self.numbered),
+                y="confidence" if self.kind == "rules" else "size",
+                best=self.best,
+                of_items=self.best,
+                grid=isqrt(room // 5),
+            )
+            self.shown = self._engine.store("shown", chosen)
+
+    @property
+    def entries(self) -> list[Entry]:
+        """Best first."""
+        return list(self._at.values())
+
+    @cached_property
+    def networks(self) -> list[Network]:
+        """The first is of everything."""
+        found = self._engine.fetch(
+            self._step(
+                "report/networks", members=self._members(self.shown), networks=self._room // 12
+            )
+        )
+        networks = []
+        for (segment, focus), group in groupby(found, lambda row: row[:2]):
+            rows = [(self._at[place], repeats) for _, _, place, repeats in group]
+            networks.append(
+                Network(
+                    None if segment < 0 else rows[0][0].segment,
+                    None if focus is None else _name(focus),
+                    [entry for entry, _ in rows],
+                    [entry for entry, repeats in rows if not repeats],
+                )
+            )
+        return networks
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        if self.kind == "rules":
+            cells = self._step("report/rule_cells", rows=self.shown)
+        else:
+            cells = self._step("report/pair_cells", members=self._members(self.shown))
+        matrix = self._step("report/matrix", cells=cells, width=MATRIX_WIDTH, height=MATRIX_HEIGHT)
+        return [
+            Cell(self._at[place], _names(x), _names(y), *rest)
+            for place, x, y, *rest in self._engine.fetch(matrix)
+        ]
+
+    @cached_property
+    def frequencies(self) -> list[Frequency]:
+        """Commonest first."""
+        frequencies = self._step(
+            "report/frequencies",
+            by=self._lattice.source.lines.by,
+            dictionary=self._dictionary,
+            items=self._lattice.items,
+            segments=self._lattice.segments,
+            members=self._members(self.shown),
+            commonest=BARS,
+            most=self._room * 3,
+        )
+        return [
+            Frequency(_segment(by), _name(item), count, support)
+            for *by, item, count, support in self._engine.fetch(frequencies)
+        ]
+
+    @cached_property
+    def _at(self) -> dict[int, Entry]:
+        """The entries by their place in the whole result."""
+        shown = self._engine.dialect.select(self.shown, order=["apriori_place"])
+        entries = {}
+        for index, (*values, place, _) in enumerate(self._engine.fetch(shown)):
+            row = dict(zip(self.columns, values, strict=True))
+            sides = [_names(row[side]) for side in ITEMS[self.kind]]
+            entries[place] = Entry(index, _segment(values[: len(self.by)]), sides, row)
+        return entries
+
+    def _members(self, rows: Relation) -> Select:
+        return self._step("report/members", rows=rows, items=" || ".join(ITEMS[self.kind]))
+
+
+@contextmanager
+def digested(
+    selection: Selection, lattice: Lattice, dictionary: Select, room: int = ROOM
+) -> Iterator[Digest]:
+    journal = lattice.engine.journal
+    before = journal.stage
+    journal.begin(STAGE)
+    try:
+        digest = Digest(selection, lattice, dictionary, room)
+        yield digest
+        lattice.engine.drop(digest.shown, digest.numbered)
+    finally:
+        journal.stage = before
+
+
+def _name(value: Any) -> str:
+    return harmless(named(value)) or '""'
+
+
+def _names(items: Any) -> list[str]:
+    return [_name(item) for item in (items if isinstance(items, list) else [items])]
+
+
+def _segment(values: list[Any]) -> str | None:
+    return _name(values) if len(values) > 1 else _name(values[0]) if values else None
