@@ -1,7 +1,7 @@
 """A result's rows: they stay in the database until read."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -34,6 +34,7 @@ class Rows:
         levels: Sequence[Level] = (),
         lattice: Lattice | None = None,
         dictionary: Select | None = None,
+        again: "Callable[[], Rows] | None" = None,
     ) -> None:
         self.kind, self.columns = selection.kind, selection.columns
         # What was mined and how, as text that is safe to show.
@@ -42,6 +43,8 @@ class Rows:
         self._options, self._selection = options, selection
         # Where a report finds each item's name and frequency.
         self._lattice, self._dictionary = lattice, dictionary
+        # Selects the rows anew, when the engine has had to give up its work tables.
+        self._again = again
         self._epoch = self._engine.epoch
         self._length: int | None = None
         self._published = False
@@ -54,8 +57,10 @@ class Rows:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         with self._working():
-            for batch in self._engine.stream(self._ordered()):
-                yield from (dict(zip(self.columns, row, strict=True)) for row in batch)
+            batches = self._engine.detached(self._ordered())
+        # The caller's loop must not run inside our transaction and settings.
+        for batch in batches:
+            yield from (dict(zip(self.columns, row, strict=True)) for row in batch)
 
     def __repr__(self) -> str:
         return f"<{self.kind}: {', '.join(self.columns)}>"
@@ -168,12 +173,17 @@ class Rows:
         ordered = self._engine.dialect.select(selection.rows, order=selection.order, limit=limit)
         return Select(ordered.text, "The result, best first.")
 
-    def _working(self) -> AbstractContextManager[None]:
-        if self._epoch != self._engine.epoch:
-            raise InputError(
-                "These rows went with their transaction. Ask the result for them again."
-            )
-        return self._engine.working()
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        with self._engine.working():
+            if self._epoch != self._engine.epoch:
+                if self._again is None:
+                    raise InputError("These rows went with their transaction. Ask for them again.")
+                fresh = self._again()
+                self._selection, self._length = fresh._selection, fresh._length
+                self._lattice, self._dictionary = fresh._lattice, fresh._dictionary
+                self.settings, self.levels, self._epoch = fresh.settings, fresh.levels, fresh._epoch
+            yield
 
 
 def framed(engine: Engine, statements: list[Statement]) -> str:

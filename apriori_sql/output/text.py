@@ -1,9 +1,11 @@
 """Values as people read them."""
 
+import json
 import math
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from itertools import pairwise
 from typing import Any
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -12,6 +14,7 @@ _PASSWORDS = (
     re.compile(r"(?i)(\b(?:password|pwd)\s*=\s*)(?:''.*?''|[^\s';&]+)"),
     re.compile(r"(?i)(\b(?:password|pwd)\s*(?:=|:=|=>)\s*')[^']+"),
 )
+_AMBIGUOUS = re.compile(r',|^["\[\s]|\s$|^$')
 _ITEMS = ("items", "item", "antecedent", "consequent")
 
 
@@ -29,15 +32,9 @@ def without_passwords(text: str) -> str:
 
 def keys(columns: Sequence[str]) -> Sequence[str]:
     """The segment or tid columns, which come first, and are names even when they are numbers."""
-    # A segment may be called rank, so the other kinds are told apart first.
-    first = (
-        "antecedent"
-        if "antecedent_count" in columns
-        else "items"
-        if "support" in columns
-        else "rank"
-    )
-    return columns[: columns.index(first)]
+    # Our own columns start with one of these pairs. A segment may have either name, but not both.
+    starts = [("items", "size"), ("antecedent", "consequent"), ("rank", "item")]
+    return columns[: next(place for place, pair in enumerate(pairwise(columns)) if pair in starts)]
 
 
 def figures(columns: Sequence[str]) -> list[str]:
@@ -59,8 +56,11 @@ def is_amount(column: str) -> bool:
 
 
 def item_list(items: list[Any]) -> str:
-    # Quotes keep an item with a comma from reading as two.
-    return ", ".join(f'"{text}"' if ", " in text or not text else text for text in map(str, items))
+    """Items between commas, each in JSON's quotes if it could otherwise be misread."""
+    texts = (str(item).lower() if isinstance(item, bool) else str(item) for item in items)
+    return ", ".join(
+        json.dumps(text, ensure_ascii=False) if _AMBIGUOUS.search(text) else text for text in texts
+    )
 
 
 def readable(column: str, value: Any) -> str:
