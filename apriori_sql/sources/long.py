@@ -1,11 +1,13 @@
 """The long layout: one (tid, item) a row."""
 
+import shlex
 from collections.abc import Sequence
 
 from ..engines.base import Engine
 from ..errors import InputError, listing
 from ..options import Options
 from ..statements.relations import Column, Relation
+from .clues import names_basket, names_id, names_item
 from .lines import Lines, numbered
 from .names import find_column, resolve_column
 
@@ -15,7 +17,7 @@ def long_lines(
 ) -> Lines:
     """`stable` says that `rows` is stored, so that reading it again is cheap and gives the same."""
     dialect = engine.dialect
-    tid, item = _tid_and_item(columns, options)
+    tid, item = tid_and_item(columns, options)
     by = [resolve_column(name, columns) for name in options.by]
     names = [*numbered("tid", len(tid)), "item", *numbered("by", len(by))]
     selected = [
@@ -29,7 +31,7 @@ def long_lines(
         columns=selected,
         source=rows,
         has_tid=" AND ".join(f"{dialect.quote(column.name)} IS NOT NULL" for column in tid),
-        where=options.where and f"({dialect.fragment(options.where, '--where')})",
+        where=condition(engine, options),
     )
     read_once = not stable or options.where or options.value
     return Lines(
@@ -48,19 +50,36 @@ def compared_exactly(engine: Engine, column: Column) -> str:
     return engine.dialect.exact(name) if column.kind == "text" else name
 
 
-def _tid_and_item(columns: Sequence[Column], options: Options) -> tuple[list[Column], Column]:
+def condition(engine: Engine, options: Options) -> str | None:
+    if options.where is None:
+        return None
+    return f"({engine.dialect.fragment(options.where, '--where')})"
+
+
+def tid_and_item(columns: Sequence[Column], options: Options) -> tuple[list[Column], Column]:
     tid = [resolve_column(name, columns) for name in options.tid]
     item = resolve_column(options.item, columns) if options.item else find_column("item", columns)
     if not tid and (named := find_column("tid", columns)):
         tid = [named]
     rest = [column for column in columns if column not in (*tid, item)]
+    if len(columns) == len(rest) == 2 and names_item(rest[0].name) and names_id(rest[1].name):
+        rest.reverse()
     if len(columns) == 2 and not tid:
         tid = [rest.pop(0)]
     if len(columns) == 2 and not item and rest:
         item = rest[0]
     if not tid or not item:
-        needed = " and ".join(["--tid"] * (not tid) + ["--item"] * (not item))
-        raise InputError(f"Give {needed}. The columns are: {listing(c.name for c in columns)}.")
+        needed = [("--tid", names_basket)] * (not tid) + [("--item", names_item)] * (not item)
+        likely = [
+            f"{option} {shlex.quote(names[0])}"
+            for option, fits in needed
+            if (names := [column.name for column in rest if fits(column.name)])
+        ]
+        hint = f", such as {' '.join(likely)}" if len(likely) == len(needed) else ""
+        raise InputError(
+            f"Give {' and '.join(option for option, _ in needed)}{hint}. "
+            f"The columns are: {listing(column.name for column in columns)}."
+        )
     if item in tid:
         raise InputError(f"--tid and --item both name {item.name}. They must differ.")
     return tid, item

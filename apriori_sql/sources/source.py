@@ -5,11 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from ..engines.base import Engine, Listed
+from ..errors import InputError
 from ..options import Options
 from ..statements.relations import Column, Relation, Select, Table
+from .grid import grid_of
+from .inference import infer
+from .layouts import reshape
 from .lines import Lines
 from .long import long_lines
-from .names import resolve_table
+from .names import find_table, resolve_table
 
 
 @dataclass
@@ -23,6 +27,8 @@ class Source:
     table: Listed | None = None
     # The files that the rows came from, which no output may overwrite.
     paths: tuple[Path, ...] = ()
+    # Rows of (item, name) that came with the source, once `lines` has read it.
+    labels: Relation | None = None
 
     def lines(self, options: Options) -> Lines:
         engine, dialect = self.engine, self.engine.dialect
@@ -34,16 +40,42 @@ class Source:
             rows = Table(name)
         else:
             rows = Table(dialect.quote(*dialect.table_parts(options.table or "transactions")))
-        if engine.connected:
-            columns = engine.columns(rows)
-        else:
-            names = [*(options.tid or ["tid"]), options.item or "item", *options.by]
-            columns = [Column(name, "", "other") for name in dict.fromkeys(names)]
+        if not engine.connected:
+            return self._unseen_lines(rows, options)
+        grid = grid_of(engine, rows)
+        shape = infer(grid, options)
+        if shape.layout != "long" and not options.layout:
+            engine.journal.on_remark(f"Read the rows as {shape.described(grid)}.")
         stable = self.table is not None and not self.table.is_view
-        return long_lines(engine, rows, columns, options, stable)
+        return reshape(engine, grid, shape, options, stable)
+
+    def _unseen_lines(self, rows: Relation, options: Options) -> Lines:
+        if options.layout not in (None, "long"):
+            raise InputError(
+                f"The {options.layout} layout needs a look at the columns. "
+                "Use --save-sql on a real run."
+            )
+        names = [*(options.tid or ["tid"]), options.item or "item", *options.by]
+        columns = [Column(name, "", "other") for name in dict.fromkeys(names)]
+        return long_lines(self.engine, rows, columns, options, stable=False)
 
     def lookup(self, given: Any, option: str) -> Relation:
         """The table, file, frame or mapping given to an option, as a relation on the engine."""
-        if not self.engine.connected:
-            return Table(self.engine.dialect.quote(*self.engine.dialect.table_parts(given)))
-        return Table(resolve_table(self.engine, given)[0])
+        engine, dialect = self.engine, self.engine.dialect
+        if isinstance(given, Table | Select):
+            return given
+        if isinstance(given, str) and not self._is_file(given):
+            if not engine.connected:
+                return Table(dialect.quote(*dialect.table_parts(given)))
+            return Table(resolve_table(engine, given)[0])
+        from .lookups import upload
+
+        return upload(engine, given, option)
+
+    def _is_file(self, name: str) -> bool:
+        """A table of that name comes first. Failing both, the look of the name picks the error."""
+        from .files.paths import looks_like_file
+
+        if not self.is_database:
+            return True
+        return looks_like_file(name) and not find_table(self.engine, name, self.engine.tables())

@@ -1,0 +1,221 @@
+"""Gives text cells a type where every one of them converts without loss."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from ..engines.base import Engine
+from ..errors import InputError
+from ..statements.relations import Column, Kind, Relation, Select
+from . import clues
+from .grid import SAMPLE_ROWS, Grid
+from .inference import Shape
+from .lines import Lines
+
+_MISFIT = "A later cell is not of the type of the first ones."
+
+
+@dataclass(frozen=True)
+class Notation:
+    """A way to write values of a type. In `fits` and `value`, `@` is the cell."""
+
+    type: str
+    kind: Kind
+    fits: str
+    value: str
+    # Two styles of one type read the same text differently, as with 01/02/2024.
+    style: str = ""
+
+
+def _exact(type: str, kind: Kind) -> Notation:
+    """The value is written back as the same text, so no two cells become one."""
+    return Notation(type, kind, f"CAST(TRY_CAST(@ AS {type}) AS TEXT) = @", f"CAST(@ AS {type})")
+
+
+def _numbers(style: str, point: str, group: str) -> list[Notation]:
+    whole = rf"[-+]?(0|[1-9]\d{{0,11}}|[1-9]\d{{0,2}}([{group} ]\d{{3}}){{1,3}})"
+    plain = f"translate(@, '{point}{group} ', '.')"
+    missing = f"lower(@) IN {clues.NO_NUMBER}"
+    patterns = {
+        "DECIMAL(18, 2)": rf"{whole}([{point}]\d{{1,2}})?",
+        "DECIMAL(18, 6)": rf"{whole}([{point}]\d{{1,6}})?",
+        "DOUBLE": rf"({whole}([{point}]\d*)?|[-+]?[{point}]\d+)([eE][-+]?\d{{1,2}})?",
+    }
+    return [
+        Notation(
+            type,
+            "number",
+            f"(regexp_full_match(@, '{pattern}') OR {missing})",
+            f"CASE WHEN NOT {missing} THEN CAST({plain} AS {type}) END",
+            style,
+        )
+        for type, pattern in patterns.items()
+    ]
+
+
+def _dates(style: str, order: str, pattern: str) -> list[Notation]:
+    days = [order.replace("/", mark) for mark in "/-."]
+    times = ["", " %H:%M", " %H:%M:%S", "T%H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"]
+    formats = {"DATE": days, "TIMESTAMP": [day + time for day in days for time in times]}
+    return [
+        Notation(
+            type,
+            "other",
+            f"(regexp_matches(@, '^{pattern}') AND try_strptime(@, {known}) IS NOT NULL)",
+            f"CAST(strptime(@, {known}) AS {type})",
+            style,
+        )
+        for type, known in formats.items()
+    ]
+
+
+INTEGER = _exact("BIGINT", "integer")
+EXACT = [INTEGER, _exact("DATE", "other"), _exact("TIME", "other")]
+BOOLEAN = Notation("BOOLEAN", "boolean", "lower(@) IN ('true', 'false')", "CAST(@ AS BOOLEAN)")
+POINT, COMMA = _numbers("1,234.5", ".", ","), _numbers("1.234,5", ",", ".")
+DATES = [
+    *_dates("%Y/%m/%d", "%Y/%m/%d", r"\d{4}"),
+    *_dates("%d/%m/%Y", "%d/%m/%Y", r"\d\d?.\d\d?.\d{4}"),
+    *_dates("%m/%d/%Y", "%m/%d/%Y", r"\d\d?.\d\d?.\d{4}"),
+]
+
+
+class Typing:
+    """The columns of a file or frame that a run needs, typed."""
+
+    def __init__(
+        self, engine: Engine, grid: Grid, shape: Shape, by: Sequence[str], words: set[str]
+    ) -> None:
+        self.engine, self.grid = engine, grid
+        keys, items = {*shape.tid, *by}, set(shape.items)
+        # An expression that converts the text itself must get text.
+        dates = [] if words & {"strptime", "try_strptime"} else DATES
+        numbers = [] if "replace" in words else [*POINT, *COMMA]
+        self.columns: list[Column] = []
+        self.candidates: dict[str, list[Notation]] = {}
+        for place, column in enumerate(grid.columns):
+            name, mentioned = column.name, column.name.lower() in words
+            if name in keys:
+                notations = [*EXACT, *dates] if mentioned else EXACT[:2]
+            elif name in items and shape.layout in ("long", "basket"):
+                notations = [INTEGER] if mentioned or shape.layout == "long" else []
+            elif mentioned:
+                notations = [*EXACT, BOOLEAN, *numbers, *dates]
+            elif name in items:
+                with_commas = shape.layout == "categorical" and self._has_commas(place)
+                notations = numbers if with_commas else []
+            else:
+                continue
+            self.columns.append(column)
+            if grid.untyped and column.kind == "text" and notations:
+                self.candidates[name] = notations
+
+    def in_place(self) -> Grid:
+        return self._typed(fitting(self.engine, self.grid.rows, self._likely()))
+
+    def stored(self) -> Grid:
+        """Keys are nearly always what their first cells are, which saves a pass over the file."""
+        likely = self._likely()
+        if all(len(notations) == 1 and notations[0] in EXACT for notations in likely.values()):
+            try:
+                return self._store(self._typed(likely, guarded=True))
+            except InputError as error:
+                if _MISFIT not in str(error):
+                    raise
+        return self._store(self._typed(fitting(self.engine, self.grid.rows, likely)))
+
+    def _store(self, grid: Grid) -> Grid:
+        assert isinstance(grid.rows, Select)
+        return replace(grid, rows=self.engine.store("rows", grid.rows))
+
+    def _likely(self) -> dict[str, list[Notation]]:
+        first = self.engine.dialect.select(self.grid.rows, limit=SAMPLE_ROWS)
+        return fitting(self.engine, first, self.candidates, if_empty=True)
+
+    def _has_commas(self, place: int) -> bool:
+        cells = clues.column(self.grid.sample(), place)
+        return any("," in cell and clues.is_number(cell) for cell in cells)
+
+    def _typed(self, fits: dict[str, list[Notation]], guarded: bool = False) -> Grid:
+        chosen = {name: self._choose(name, notations) for name, notations in fits.items()}
+        return typed(self.engine, self.grid, self.columns, chosen, guarded)
+
+    def _choose(self, name: str, notations: list[Notation]) -> Notation:
+        best, cell = notations[0], self.engine.dialect.quote(name)
+        rival = next((other for other in notations if other.style not in ("", best.style)), None)
+        if not (best.style and rival):
+            return best
+        differ = f"{best.value} <> {rival.value}"
+        # 1.234 is a fraction, except where semicolons suggest a decimal comma.
+        if best in POINT and self.grid.delimiter != ";":
+            differ += " AND contains(@, ',')"
+        unclear = self.engine.dialect.select(self.grid.rows, cell, _on(differ, cell), limit=1)
+        for (text,) in self.engine.fetch(unclear):
+            if best.kind == "number":
+                ways = [f"CAST(replace({cell}, ',', '{mark}') AS DOUBLE)" for mark in (".", "")]
+            else:
+                mark = next(filter(text.__contains__, "/-."))
+                styles = (notation.style.replace("/", mark) for notation in (best, rival))
+                ways = [f"strptime({cell}, '{style}')" for style in styles]
+            raise InputError(
+                f"{text!r} in the column {name} can be read in two ways. "
+                f"In --where or --value, write {' or '.join(ways)}."
+            )
+        return best
+
+
+def fitting(
+    engine: Engine, rows: Relation, candidates: dict[str, list[Notation]], if_empty: bool = False
+) -> dict[str, list[Notation]]:
+    """The notations that fit every cell, for the columns that have any."""
+    pairs = [(name, notation) for name in candidates for notation in candidates[name]]
+    if not pairs:
+        return {}
+    test = "bool_and(coalesce({}, false)) FILTER (@ IS NOT NULL)"
+    tests = [_on(test.format(each.fits), engine.dialect.quote(name)) for name, each in pairs]
+    (answers,) = engine.fetch(engine.dialect.select(rows, tests))
+    fits: dict[str, list[Notation]] = {}
+    for (name, notation), answer in zip(pairs, answers, strict=True):
+        if answer or (answer is None and if_empty):
+            fits.setdefault(name, []).append(notation)
+    return fits
+
+
+def typed(
+    engine: Engine,
+    grid: Grid,
+    columns: Iterable[Column],
+    chosen: dict[str, Notation],
+    guarded: bool = False,
+) -> Grid:
+    """The grid with just these columns. If `guarded`, a cell that does not fit is an error."""
+    selected, described = [], []
+    for column in columns:
+        sql = cell = engine.dialect.quote(column.name)
+        if notation := chosen.get(column.name):
+            value = notation.value
+            if guarded:
+                value = (
+                    f"CASE WHEN {notation.fits} THEN {value} "
+                    f"WHEN @ IS NOT NULL THEN error('{_MISFIT}') END"
+                )
+            sql = f"{_on(value, cell)} AS {cell}"
+            column = Column(column.name, notation.type, notation.kind)
+        selected.append(sql)
+        described.append(column)
+    rows = Select(engine.dialect.select(grid.rows, selected).text, "The columns that are needed.")
+    return replace(grid, rows=rows, columns=described)
+
+
+def integer_items(engine: Engine, lines: Lines) -> Lines:
+    """The lines with integer items, if every item is a plain integer."""
+    misfit = _on(f"@ IS NOT NULL AND NOT coalesce({INTEGER.fits}, false)", "item")
+    if engine.fetch(engine.dialect.select(lines.rows, "1", misfit, limit=1)):
+        return lines
+    rows = engine.dialect.select(lines.rows, [*lines.others, "CAST(item AS BIGINT) AS item"])
+    stored = engine.store("lines", Select(rows.text, "Every item is a plain integer."))
+    engine.drop(lines.rows)
+    return replace(lines, rows=stored, item_kind="integer")
+
+
+def _on(template: str, cell: str) -> str:
+    return template.replace("@", cell)

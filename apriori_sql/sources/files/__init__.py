@@ -1,0 +1,1 @@
+"""Finds data files and reads each format as a grid."""

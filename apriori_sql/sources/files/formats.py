@@ -1,0 +1,122 @@
+"""Reads files of any format as one grid."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ...engines.duckdb import DuckDB
+from ...errors import InputError, listing
+from ...options import Options
+from ...statements.relations import Relation, union
+from .. import clues
+from ..grid import Grid
+from ..opening import refuse
+from .delimited import Delimited, sniff
+from .paths import File, format_of
+from .structured import is_json, read_json, read_parquet
+from .text import decoded
+from .tidy import tidied
+
+_REFUSALS = {
+    "duckdb": "is a DuckDB database, which cannot be read along with other sources. Give it alone",
+    "sqlite": "is a SQLite database, which cannot be mined. Export the table as CSV",
+    "compressed": "is compressed with something other than gzip. Unpack it, or pipe it to -",
+}
+
+
+def read_files(
+    engine: DuckDB, files: Sequence[File], options: Options, is_lookup: bool = False
+) -> Grid:
+    first = _read(engine, files[0], options, is_lookup)
+    if len(files) == 1:
+        return first
+    if first.ragged and first.header is not None:
+        # Parts of one export are alike, and a small part may say too little about itself.
+        options = replace(options, header=first.header)
+    grids = [first, *(_read(engine, file, options, is_lookup) for file in files[1:])]
+    return _stacked(engine, files, grids)
+
+
+def _read(engine: DuckDB, file: File, options: Options, is_lookup: bool) -> Grid:
+    format = format_of(file.path)
+    if format in _REFUSALS:
+        raise InputError(f"{file.name} {_REFUSALS[format]}.")
+    if format in ("zip", "xls"):
+        from .workbook import read_sheet
+
+        text, fact = read_sheet(engine, file, options.sheet)
+        sheet = sniff(text, replace(options, delimiter=","), is_lookup)
+        return replace(_delimited(engine, sheet), facts=(fact,))
+    refuse(options, ("sheet",), f"applies to workbooks, and {file.name} is not one")
+    if format == "parquet":
+        refuse(options, ("encoding", "header"), f"applies to text, and {file.name} is Parquet")
+        return read_parquet(engine, file)
+    text = decoded(engine, file, options.encoding)
+    start = text.start()
+    if re.match(r"(?i)(%.*\s+)*@relation\s", start):
+        from .arff import read_arff
+
+        table, declared = read_arff(engine, text)
+        return replace(table.grid(engine), ragged=None, **declared)
+    if is_json(text.name, start):
+        return read_json(engine, text)
+    if re.match(r"([#%].*\s+)*(@ITEM=|@CONVERTED_FROM|(?<=\s)\d+( \d+)* *[\r\n])", start):
+        from .spmf import read_spmf
+
+        return read_spmf(engine, text)
+    file = sniff(text, options, is_lookup)
+    grid = _delimited(engine, file)
+    cells = (cell for row in file.sample for cell in row)
+    if file.delimiter == " " and not file.header and all(map(str.isdecimal, cells)):
+        pairs = clues.usual(map(len, file.sample)) == (2, 1.0)
+        if not (pairs or options.item):
+            return replace(grid, facts=("FIMI",), layout="basket", header=False)
+    return grid
+
+
+def _delimited(engine: DuckDB, file: Delimited) -> Grid:
+    return replace(file.grid(engine), mend=lambda ragged: tidied(engine, file, ragged).grid(engine))
+
+
+def _stacked(engine: DuckDB, files: Sequence[File], grids: Sequence[Grid]) -> Grid:
+    """Files with the same columns, in any order, one below the other."""
+    first, quote = grids[0], engine.dialect.quote
+    names = [column.name for column in first.columns]
+    tables: list[Relation] = []
+    for file, grid in zip(files, grids, strict=True):
+        own = {column.name.lower(): column for column in grid.columns}
+        alike = own.keys() == {name.lower() for name in names} and all(
+            own[column.name.lower()].kind == column.kind for column in first.columns
+        )
+        lists = not (first.header or grid.header) and grid.ragged
+        if grid.labels or not (alike or lists):
+            raise InputError(
+                f"{file.name} and {files[0].name} differ in their columns, types or item names: "
+                f"{listing(own)} against {listing(names)}. Read them one at a time."
+            )
+        if alike:
+            tables.append(engine.dialect.select(grid.rows, [quote(name) for name in names]))
+        else:
+            # Only as lines of a basket file can they be read together.
+            problem = f"{file.name} does not have the {len(names)} columns of {files[0].name}."
+            fails = f"error({engine.dialect.literal(problem)})"
+            tables.append(
+                engine.dialect.select(grid.rows, [f"{fails}::TEXT" for _ in names], fails)
+            )
+    lines = [grid.ragged for grid in grids if grid.ragged]
+    sample = first.sample
+    if not first.header:
+        rows = [row for grid in grids[:20] for row in grid.sample()]
+        sample = lambda: rows  # noqa: E731
+
+    def mend(ragged: bool) -> Grid:
+        return _stacked(engine, files, [g.mend(ragged) if g.mend else g for g in grids])
+
+    return replace(
+        first,
+        rows=union(tables),
+        sample=sample,
+        title_rows=sum(grid.title_rows for grid in grids),
+        ragged=union(lines) if len(lines) == len(grids) else None,
+        mend=mend,
+    )

@@ -1,0 +1,267 @@
+"""Decides how a grid holds its baskets, or says which option would settle it."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ..errors import InputError, listing
+from ..options import Options
+from . import clues
+from .grid import Grid
+from .long import tid_and_item
+from .names import find_column, resolve_column
+
+
+@dataclass(frozen=True)
+class Shape:
+    layout: str
+    # With no tid, each row is a basket.
+    tid: tuple[str, ...]
+    # The columns that hold items. Empty for lines of text, where every other cell is an item.
+    items: tuple[str, ...]
+    # What separates the items in one cell.
+    separator: str | None = None
+    # The user did not name the tid, so it must not merge rows.
+    guessed_tid: bool = False
+
+    def described(self, grid: Grid) -> str:
+        header = "" if grid.header else ", no header"
+        if self.layout == "long":
+            return f"long layout (tid {' + '.join(self.tid)}, item {self.items[0]}{header})"
+        tid = f"tid {' + '.join(self.tid)}" if self.tid else "one basket a row"
+        items = f"items in {len(self.items):,} columns" if self.items else "an item in each cell"
+        if len(self.items) == 1:
+            items = f"items in column {self.items[0]}"
+        if self.separator and self.separator != "[":
+            items += f", split at {self.separator!r}"
+        return f"{self.layout} layout ({tid}, {items}{header})"
+
+
+def infer(grid: Grid, options: Options) -> Shape:
+    return _Inference(grid, options).shape()
+
+
+class _Inference:
+    def __init__(self, grid: Grid, options: Options) -> None:
+        self.grid, self.options = grid, options
+        self.columns = {column.name: column for column in grid.columns}
+        self.places = {name: place for place, name in enumerate(self.columns)}
+        self.tid, self.by = self._resolved(options.tid), self._resolved(options.by)
+        self.item = self._resolved([options.item] if options.item else [])
+        # The columns that no option has given another part.
+        self.free = [name for name in self.columns if name not in (*self.tid, *self.by)]
+
+    def shape(self) -> Shape:
+        layout = self.options.layout or self.grid.layout or self._layout()
+        if layout != "long" and self.options.value:
+            raise InputError(
+                f"--value needs a row for each item, and this is the {layout} layout. "
+                "Leave out --value, or use data in the long layout."
+            )
+        if self.grid.header is None and not (layout == "basket" and self._is_ragged()):
+            raise InputError(
+                f"Cannot tell whether the first row ({listing(self.grid.sample()[0], 6)}) names "
+                "the columns or holds data. Give --header or --no-header."
+            )
+        if layout == "long":
+            tid, item = tid_and_item(self.grid.columns, self.options)
+            return Shape(layout, tuple(column.name for column in tid), (item.name,))
+        if layout != "basket" and self.item:
+            raise InputError(f"In the {layout} layout every column gives items. Leave out --item.")
+        if layout == "onehot" and not self.grid.header:
+            raise InputError("The onehot layout needs a first row that names the items.")
+        guessed = () if self.tid else self._ids(layout)
+        rest = tuple(name for name in self.free if name not in guessed)
+        if not rest:
+            raise InputError(f"No column is left for the items among {listing(self.columns)}.")
+        items, separator = self._basket(rest) if layout == "basket" else (rest, None)
+        return Shape(layout, self.tid or guessed, items, separator, bool(guessed))
+
+    def _layout(self) -> str:
+        if self._arrays(self.item or self.free):
+            return "basket"
+        if not self.grid.header:
+            return "long" if self.item else self._layout_without_names()
+        named = find_column("item", self.grid.columns)
+        item = self.item or ((named.name,) if named else ())
+        has_tid = self.tid or find_column("tid", self.grid.columns)
+        if not item and clues.item_slots(self.free) and not self._is_onehot():
+            return "basket"
+        if len(self.columns) == 1:
+            return "onehot" if self._is_onehot() and not item else "basket"
+        if item and has_tid:
+            return self._long_unless_lists(item[0])
+        if len(self.columns) == 2:
+            if not item and self._is_onehot_pair():
+                return "onehot"
+            return self._long_unless_lists(tid_and_item(self.grid.columns, self.options)[1].name)
+        if item:
+            return "basket" if self._separator(item[0]) else "long"
+        if self._is_onehot():
+            return "onehot"
+        if len(self._lists(self.free)) == 1:
+            return "basket"
+        raise self._ambiguous()
+
+    def _layout_without_names(self) -> str:
+        rows = self.grid.sample()
+        first = clues.column(rows, 0)
+        others = {cell for row in rows for cell in row[1:]}
+        starts_with_id = all(map(clues.has_digit, first)) and others.isdisjoint(first)
+        if len(self.columns) == 1:
+            return "basket"
+        if len(self.columns) == 2:
+            counted = all(map(str.isdecimal, first)) and first == sorted(first, key=int)
+            if self.tid or starts_with_id or (counted and not clues.is_ragged(rows)):
+                return self._long_unless_lists(list(self.columns)[1])
+        if not clues.is_ragged(rows):
+            raise self._ambiguous()
+        if starts_with_id and len(rows) > 2 and not self.tid:
+            raise InputError(
+                f"The first cell of each line ({listing(first[:3])}) may be an id or an item. "
+                "Give --layout basket --tid 1 for an id, or --layout basket for an item."
+            )
+        return "basket"
+
+    def _long_unless_lists(self, item: str) -> str:
+        """A database's two columns are taken at their word, which costs no look at the rows."""
+        if not self.grid.facts:
+            return "basket" if self.options.delimiter else "long"
+        rows = self.grid.sample()
+        if self.grid.ragged and self._overflows() and self._has_one_row_each(item):
+            return "basket"
+        if not (rows and self._separator(item) and self._has_one_row_each(item)):
+            return "long"
+        cells = self._cells(item)
+        pieces = [piece.strip() for cell in set(cells) for piece in cell.split(self._mark(item))]
+        if self._separator(item) == "[" or len(set(pieces)) < len(pieces):
+            return "basket"
+        raise InputError(
+            f"A cell such as {max(cells, key=len)[:60]!r} may be one item or a list of them. "
+            "Give --layout long for one item, or --layout basket for a list."
+        )
+
+    def _has_one_row_each(self, item: str) -> bool:
+        keys = [self.places[name] for name in self.tid or self.columns if name != item]
+        rows = self.grid.sample()
+        return len({tuple(row[k] for k in keys if k < len(row)) for row in rows}) == len(rows)
+
+    def _is_onehot_pair(self) -> bool:
+        if any(column.kind == "boolean" for column in self.grid.columns[1:]):
+            return True
+        plain = not self.grid.facts or clues.names_item(self.free[-1])
+        return not plain and all(clues.are_flags(self._cells(name)) for name in self.columns)
+
+    def _is_onehot(self) -> bool:
+        skipped = {*(() if self.tid else self._ids("onehot")), *self._filtered_words()}
+        names = [name for name in self.free if name not in skipped]
+        cells = [cell for name in names for cell in self._cells(name)]
+        if cells and clues.are_flags(cells):
+            return True
+        # Quantities: most items are absent from most baskets.
+        present = sum(cell not in ("0", "0.0", "nan") for cell in cells)
+        are_numbers = all(clues.is_number(cell) or cell == "nan" for cell in set(cells))
+        sparse = 0 < present <= len(names) * len(self.grid.sample()) * 0.6
+        return are_numbers and sparse and not any(map(clues.is_common_name, names))
+
+    def _filtered_words(self) -> list[str]:
+        where = (self.options.where or "").lower()
+        named = (name for name in self.free if where and name.lower() in where)
+        return [name for name in named if not clues.are_flags(self._cells(name))]
+
+    def _ids(self, layout: str) -> tuple[str, ...]:
+        """The column that names each row, if one plainly does."""
+        if self.grid.index or not self.grid.header:
+            return tuple(name for name in self.grid.index if name in self.free)
+        if len(self.free) < 2 and not (self.grid.ragged and self._overflows()):
+            return ()
+        for name in self.free:
+            if name in self.item or self.columns[name].kind in ("array", "boolean"):
+                continue
+            # A blank title was named by its position.
+            if clues.names_id(name) or (name == "1" and "2" not in self.columns):
+                cells = self._cells(name)
+                if layout != "onehot" or not clues.are_flags(cells) or self._differ(cells):
+                    return (name,)
+        first = self.free[0]
+        if layout == "onehot":
+            cells = self._cells(first)
+            rest = (cell for name in self.free[1:] for cell in self._cells(name))
+            numbers = all(map(clues.is_number, cells))
+            plain = not numbers or len(cells) >= 10 or ("0" not in cells and clues.are_flags(rest))
+            return (first,) if self._differ(cells) and plain and not clues.are_flags(cells) else ()
+        lists = layout == "basket" and len(self.free) == 2 and self._lists(self.free)
+        return (first,) if lists == self.free[1:] else ()
+
+    def _differ(self, cells: Sequence[str]) -> bool:
+        return len(set(cells)) == len(self.grid.sample())
+
+    def _basket(self, rest: tuple[str, ...]) -> tuple[tuple[str, ...], str | None]:
+        if self.item and not self._overflows():
+            return self.item, self._separator(self.item[0])
+        lists = self._lists(rest) if self.grid.header or len(rest) == 1 else []
+        if len(lists) > 1 and self._arrays(lists):
+            raise InputError(f"Say with --item which column holds the items: {listing(lists)}.")
+        if slots := clues.item_slots(rest):
+            return tuple(slots), None
+        if len(lists) == 1 and not self._overflows():
+            return tuple(lists), self._separator(lists[0])
+        return (() if self.grid.ragged else rest), None
+
+    def _lists(self, names: Sequence[str]) -> list[str]:
+        return self._arrays(names) or [name for name in names if self._separator(name)]
+
+    def _arrays(self, names: Sequence[str]) -> list[str]:
+        return [name for name in names if self.columns[name].kind == "array"]
+
+    def _separator(self, name: str) -> str | None:
+        if self.columns[name].kind != "text":
+            return None
+        given = self.options.delimiter
+        if given and as_typed(given) != self.grid.delimiter:
+            return as_typed(given)
+        cells = self._cells(name)
+        if all(map(clues.is_number, cells)) and self.grid.delimiter not in (None, ","):
+            return None
+        if self.options.layout == "basket" and self.item and not clues.list_separator(cells):
+            return clues.list_separator([cell for cell in cells if set(cell) & set("|;,")])
+        return clues.list_separator(cells)
+
+    def _mark(self, name: str) -> str:
+        return self._separator(name) or ","
+
+    def _overflows(self) -> bool:
+        """Whether lines often run on past the last named column."""
+        if not (self.grid.ragged and self.grid.header):
+            return False
+        rows = self.grid.sample()
+        return sum(any(row[len(self.columns) :]) for row in rows) > max(1, len(rows) / 4)
+
+    def _is_ragged(self) -> bool:
+        return len(self.columns) == 1 or clues.is_ragged(self.grid.sample())
+
+    def _cells(self, name: str) -> list[str]:
+        return clues.column(self.grid.sample(), self.places[name])
+
+    def _resolved(self, names: Sequence[str]) -> tuple[str, ...]:
+        return tuple(resolve_column(name, self.grid.columns).name for name in names)
+
+    def _ambiguous(self) -> InputError:
+        tid = self.tid or [name for name in self.free if clues.names_basket(name)]
+        item = [name for name in self.free if clues.names_item(name)]
+        tid_name, item_name = (shlex.quote(n[0]) if n else "COLUMN" for n in (tid, item))
+        rows = self.grid.sample()
+        by_position = f" (by position; the first row is {listing(rows[0], 4)})" if rows else ""
+        return InputError(
+            f"Cannot tell how the rows hold baskets. The columns are: {listing(self.columns)}"
+            f"{'' if self.grid.header else by_position}. Give one of:\n"
+            f"  --tid {tid_name} --item {item_name}  if each row is one item of a basket\n"
+            "  --layout basket  if each row lists the items of a basket\n"
+            "  --layout onehot  if each column is an item, with 0/1, true/false or a quantity\n"
+            "  --layout categorical  if each column is an attribute, giving column=value items"
+        )
+
+
+def as_typed(delimiter: str) -> str:
+    """The character that --delimiter means. A tab is hard to type."""
+    return {"\\t": "\t", "tab": "\t", "space": " "}.get(delimiter.lower(), delimiter)

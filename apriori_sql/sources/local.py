@@ -1,0 +1,123 @@
+"""Files and frames, which a DuckDB in memory reads and mines."""
+
+from contextlib import ExitStack, nullcontext
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ..engines.duckdb import DuckDB
+from ..journal import Journal
+from ..options import Options
+from ..statements.relations import Column, Table
+from .cells import Typing, integer_items
+from .files.formats import read_files
+from .files.paths import spooled, title_of
+from .files.tidy import mending
+from .frames import read_frame
+from .grid import Grid
+from .inference import Shape, infer
+from .layouts import reshape
+from .lines import Lines
+from .names import resolve_column
+from .source import Source
+
+# Counting the baskets and items of more lines than this would take as long as reading them.
+COUNTED_LINES = 5_000_000
+
+
+def open_data(given: Any, paths: tuple[Path, ...], options: Options, journal: Journal) -> Source:
+    engine = DuckDB.open(":memory:", journal, options)
+    with ExitStack() as on_error:
+        on_error.callback(engine.close)
+        if paths:
+            files = [spooled(engine, path) for path in paths]
+            title, grid = title_of(paths), read_files(engine, files, options)
+        else:
+            title, grid = read_frame(engine, given)
+        on_error.pop_all()
+    return LocalSource(engine, title, is_database=False, paths=paths, grid=grid)
+
+
+@dataclass
+class LocalSource(Source):
+    engine: DuckDB
+    grid: Grid = field(kw_only=True)
+
+    def lines(self, options: Options) -> Lines:
+        shape = infer(self.grid, options)
+        # Rows with no id are numbered as they come.
+        with self.engine.in_order() if shape.layout != "long" else nullcontext():
+            lines, no_tid = mending(
+                self.grid, not shape.items, lambda grid: self._read(grid, shape, options)
+            )
+        if self.grid.labels:
+            lines = self._named(lines, options)
+        self._remark(shape, lines, no_tid)
+        return lines
+
+    def _read(self, grid: Grid, shape: Shape, options: Options) -> tuple[Lines, int]:
+        engine, dialect = self.engine, self.engine.dialect
+        by = [resolve_column(name, grid.columns).name for name in options.by]
+        words = dialect.words(options.where or "", "--where")
+        words |= dialect.words(options.value or "", "--value")
+        if not shape.items:
+            grid, shape = _as_lists(engine, grid, shape, [*shape.tid, *by], words)
+        typing = Typing(engine, grid, shape, by, words)
+        grid = typing.stored() if shape.layout == "long" else typing.in_place()
+        no_tid = 0
+        if shape.tid and not shape.guessed_tid:
+            missing = " OR ".join(f"{dialect.quote(name)} IS NULL" for name in shape.tid)
+            no_tid = engine.size(dialect.select(grid.rows, "1", missing))
+        lines = reshape(engine, grid, shape, options, stable=True)
+        if isinstance(lines.rows, Table):
+            engine.drop(grid.rows)
+        if shape.layout == "basket" and lines.item_kind == "text" and grid.untyped:
+            lines = integer_items(engine, lines)
+        return lines, no_tid
+
+    def _named(self, lines: Lines, options: Options) -> Lines:
+        """Items take the file's names for them, unless a lookup speaks of them by their ids."""
+        assert self.grid.labels
+        if options.taxonomy is not None or options.labels is not None:
+            self.labels = self.grid.labels
+            return lines
+        step = self.engine.dialect.step
+        names = step("source/labels", labels=self.grid.labels, items=lines.rows)
+        named = step("layouts/named", others=lines.others, lines=lines.rows, names=names)
+        stored = self.engine.store("lines", named)
+        self.engine.drop(lines.rows)
+        return replace(lines, rows=stored, item_kind="text")
+
+    def _remark(self, shape: Shape, lines: Lines, no_tid: int) -> None:
+        engine = self.engine
+        size = engine.size(lines.rows)
+        found = [_counted(size, "line")]
+        if size <= COUNTED_LINES:
+            tid = ", ".join(lines.tid)
+            counts = [f"count(DISTINCT ({tid}))", "count(DISTINCT item)"]
+            ((baskets, items),) = engine.fetch(engine.dialect.select(lines.rows, counts))
+            found = [_counted(baskets, "basket"), _counted(items, "item")]
+        skipped = [f"{_counted(self.grid.title_rows, 'title row')}"] * bool(self.grid.title_rows)
+        skipped += [f"{_counted(no_tid, 'row')} with no tid"] * bool(no_tid)
+        found.append(f"skipped {' and '.join(skipped)}" if skipped else "no rows skipped")
+        facts = ", ".join([*self.grid.facts, shape.described(self.grid)])
+        engine.journal.on_remark(f"Read {self.title} as {facts}: {', '.join(found)}.")
+
+
+def _as_lists(
+    engine: DuckDB, grid: Grid, shape: Shape, keys: list[str], words: set[str]
+) -> tuple[Grid, Shape]:
+    """Lines of text as the columns that options name, and an array of the cells that are items."""
+    assert grid.ragged
+    quote = engine.dialect.quote
+    named = [c for c in grid.columns if c.name in keys or c.name.lower() in words]
+    items = Column(f"{engine.prefix}items", "VARCHAR[]", "array")
+    taken = ", ".join(str(grid.places[name]) for name in keys)
+    rest = f"list_filter(cells, lambda cell, place: place NOT IN ({taken}))" if keys else "cells"
+    selected = [f"nullif(trim(cells[{grid.places[c.name]}]), '') AS {quote(c.name)}" for c in named]
+    rows = engine.dialect.select(grid.ragged, [*selected, f"{rest} AS {items.name}"])
+    return replace(grid, rows=rows, columns=[*named, items]), replace(shape, items=(items.name,))
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
