@@ -18,6 +18,8 @@ class Lines:
     item_kind: Kind
     by_names: tuple[str, ...] = ()
     has_value: bool = False
+    # The source's rows that were left out for want of a tid. Not stored: counting them is a scan.
+    without_tid: Relation | None = None
 
     @property
     def tid(self) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from ..engines.duckdb import DuckDB
 from ..journal import Journal
 from ..options import Options
-from ..statements.relations import Column, Table
+from ..statements.relations import Column
 from .cells import Typing, integer_items
 from .files.formats import read_files
 from .files.paths import spooled, title_of
@@ -69,8 +69,6 @@ class LocalSource(Source):
             missing = " OR ".join(f"{dialect.quote(name)} IS NULL" for name in shape.tid)
             no_tid = engine.size(dialect.select(grid.rows, "1", missing))
         lines = reshape(engine, grid, shape, options, stable=True)
-        if isinstance(lines.rows, Table):
-            engine.drop(grid.rows)
         if shape.layout == "basket" and lines.item_kind == "text" and grid.untyped:
             lines = integer_items(engine, lines)
         return lines, no_tid

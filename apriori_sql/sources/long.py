@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from functools import partial
 
 from ..engines.base import Engine
 from ..errors import InputError, listing
@@ -26,13 +27,9 @@ def long_lines(
     ]
     if options.value:
         selected.append(f"({dialect.fragment(options.value, '--value')}) AS value")
-    lines = dialect.step(
-        "source/lines",
-        columns=selected,
-        source=rows,
-        has_tid=" AND ".join(f"{dialect.quote(column.name)} IS NOT NULL" for column in tid),
-        where=condition(engine, options),
-    )
+    has_tid = " AND ".join(f"{dialect.quote(column.name)} IS NOT NULL" for column in tid)
+    kept = partial(dialect.step, "source/lines", source=rows, where=condition(engine, options))
+    lines = kept(columns=selected, has_tid=has_tid)
     read_once = not stable or options.where or options.value
     return Lines(
         engine.store("lines", lines) if read_once else lines,
@@ -40,6 +37,7 @@ def long_lines(
         item.kind,
         tuple(column.name for column in by),
         bool(options.value),
+        kept(columns="1 AS one", has_tid=f"NOT ({has_tid})"),
     )
 
 
