@@ -126,7 +126,9 @@ class _Wide:
     def _rows(self, cells: str) -> Select:
         """The keys of each row that --where keeps, and its cells as one array."""
         named = [compared_exactly(self.engine, column) for column in self.tid]
-        tid = named or [self.dialect.translate("row_number() OVER ()")]
+        # Spark would bring every row to one machine to number them.
+        on_spark = self.dialect.name == "spark"
+        tid = named or ["monotonically_increasing_id()" if on_spark else "row_number() OVER ()"]
         keys = [*tid, *(compared_exactly(self.engine, column) for column in self.by)]
         present = (f"{self.dialect.quote(column.name)} IS NOT NULL" for column in self.tid)
         return self.dialect.step(

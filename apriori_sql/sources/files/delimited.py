@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from ...engines.duckdb import DuckDB
 from ...errors import InputError
@@ -15,6 +16,9 @@ from ..grid import SAMPLE_ROWS, Grid, Sample, distinct_names, sample_size
 from ..inference import as_typed
 from .headers import find_header
 from .text import Text
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 # On a tie the earlier wins: a file with semicolons may have decimal commas.
 DELIMITERS = "\t;,|"
@@ -152,7 +156,7 @@ def sniff(text: Text, options: Options, is_lookup: bool = False) -> Delimited:
     return Delimited(text, delimiter, header, titles, sample, title_rows, first, ends[first])
 
 
-def records(lines: Iterable[str], delimiter: str, strict: bool = False) -> "csv.Reader":
+def records(lines: Iterable[str], delimiter: str, strict: bool = False) -> "Reader":
     csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE))
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 

@@ -64,11 +64,12 @@ def _read(engine: DuckDB, file: File, options: Options, is_lookup: bool) -> Grid
         from .spmf import read_spmf
 
         return read_spmf(engine, text)
-    file = sniff(text, options, is_lookup)
-    grid = _delimited(engine, file)
-    cells = (cell for row in file.sample for cell in row)
-    if file.delimiter == " " and not file.header and all(map(str.isdecimal, cells)):
-        pairs = clues.usual(map(len, file.sample)) == (2, 1.0)
+    table = sniff(text, options, is_lookup)
+    grid = _delimited(engine, table)
+    cells = (cell for row in table.sample for cell in row)
+    if table.delimiter == " " and not table.header and all(map(str.isdecimal, cells)):
+        is_dat = re.search(r"(?i)\.dat(\.gz)?$", file.name)
+        pairs = clues.usual(map(len, table.sample)) == (2, 1.0) and not is_dat
         if not (pairs or options.item):
             return replace(grid, facts=("FIMI",), layout="basket", header=False)
     return grid

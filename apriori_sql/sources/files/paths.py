@@ -29,7 +29,7 @@ _SIGNATURES = {
     "xls": rb"\xd0\xcf\x11\xe0",
     "compressed": rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf",
 }
-_EXTENSIONS = r"csv|tsv|txt|dat|data|gz|parquet|json|jsonl|ndjson|xlsx?|arff"
+_EXTENSIONS = r"csv|tsv|txt|dat|gz|parquet|json|jsonl|ndjson|xlsx?|arff"
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,11 @@ def are_paths(given: Any) -> bool:
 
 
 def looks_like_file(name: str) -> bool:
-    return os.path.isfile(name) or bool(re.search(rf"(?i)[/\\]|\.({_EXTENSIONS})$", name))
+    return os.path.isfile(name) or "/" in name or os.sep in name or has_data_extension(name)
+
+
+def has_data_extension(name: str) -> bool:
+    return bool(re.search(rf"(?i)\.({_EXTENSIONS})$", name))
 
 
 def find_files(given: Any) -> tuple[Path, ...]:
