@@ -18,7 +18,7 @@ class InDuckDB:
         self.connection = duckdb.connect(config={"temp_directory": self._spill.name, **limit})
         if path is None:
             self.query(
-                "CREATE TABLE transactions AS SELECT i // 2 AS tid, i % 4 AS item FROM range(9) r(i)"
+                "CREATE TABLE transactions AS SELECT i // 2 tid, i % 4 item FROM range(9) r(i)"
             )
             return
         self.query(f"ATTACH '{path}' AS data (READ_ONLY)")

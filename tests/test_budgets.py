@@ -16,7 +16,7 @@ NORMAL = oracle.random_baskets(random.Random(0), 200, range(8))
 def test_two_equal_long_baskets_among_others(db, counting):
     rng = random.Random(1)
     baskets = [rng.sample(range(40), 3) for _ in range(100)] + [range(40)] * 2
-    with pytest.raises(BudgetError, match="Every combination of 3[0-9] items"):
+    with pytest.raises(BudgetError, match=r"Every combination of \d+ items"):
         db.mine(baskets, min_count=2, counting=counting)
 
 

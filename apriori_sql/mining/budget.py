@@ -7,8 +7,6 @@ from ..options import Options
 from .baskets import segment_name
 from .lattice import Lattice
 
-# Pruning may remove most of a join, so a join may be this much larger than the budget.
-JOIN_ALLOWANCE = 3
 # Itemset ids are 32-bit.
 MAX_JOINED = 2**31 - 2**24
 # One basket with more frequent items than this has 50 million pairs.
@@ -31,7 +29,8 @@ def check_found(lattice: Lattice, options: Options) -> None:
 
 
 def check_join(lattice: Lattice, options: Options, joined: int) -> None:
-    limit = JOIN_ALLOWANCE * max(options.max_itemsets, Options.max_itemsets)
+    # Most candidates may fail, so a small budget for itemsets is no limit on them.
+    limit = max(options.max_itemsets, Options.max_itemsets)
     numbered = sum(level.joined for level in lattice.report[2:]) + lattice.size
     if joined > limit or numbered + joined > MAX_JOINED:
         k = len(lattice.levels)

@@ -8,6 +8,7 @@ from . import budget
 from .baskets import SHORT_BASKET, Encoded
 from .bitmaps import DenseCounter, SparseCounter, sift
 from .counting import Counter, JoinCounter
+from .distributed import BLOCK, local_counter
 from .lattice import Lattice
 from .watch import Watch
 
@@ -35,9 +36,12 @@ def choose_counter(lattice: Lattice, encoded: Encoded, watch: Watch) -> Counter:
     if lattice.scope.depth == 1:
         lattice.counting = "join: there are only single items to count"
         return JoinCounter(encoded)
+    distributed = engine.dialect.name == "spark"
     if not engine.connected:
         if asked == "join":
             return JoinCounter(encoded)
+        if distributed:
+            return local_counter(encoded, asked, 0, 0)[0]
         if asked == "dense":
             return DenseCounter(encoded, traits.bit_widths[1], None)
         return SparseCounter(encoded, traits.bit_widths[0], sift(encoded, None, ASSUMED_ITEMS))
@@ -53,6 +57,10 @@ def choose_counter(lattice: Lattice, encoded: Encoded, watch: Watch) -> Counter:
     if asked == "join":
         lattice.counting = "join, as asked"
         return JoinCounter(encoded)
+    if distributed:
+        words = shape.candidates * ceil(shape.most_baskets / BLOCK)
+        counter, lattice.counting = local_counter(encoded, asked, shape.pairs, words)
+        return counter
     counter, why = _cheapest_start(encoded, shape, asked)
     start = "dense" if isinstance(counter, DenseCounter) else "sparse"
     lattice.counting = f"bitmap, {start} start{', as asked' * (asked == start)}: {why}"

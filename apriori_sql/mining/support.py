@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil
+from itertools import count
+from math import ceil, comb
 
 from ..engines.base import Engine
 from ..statements.relations import Relation, union
@@ -33,19 +34,35 @@ class Search:
         if self.rounded:
             # Below a handful of baskets, a pattern is chance.
             self.min_count = max(self.min_count, min(baskets, max(2, min(baskets // 20, 10))))
-        keep = min(USEFUL_ITEMS, self.keep) if self.rounded else self.keep
-        return self._above(engine, item_counts, keep) or self._support()
+            raised = self._above(engine, item_counts, min(USEFUL_ITEMS, self.keep))
+        else:
+            raised = self._raise_to(self._guess(engine, item_counts))
+        return raised or self._support()
+
+    def _guess(self, engine: Engine, item_counts: Relation) -> int:
+        """A count that `keep` itemsets would reach if the top items were independent."""
+        sizes = {self.keep: 1}
+        for size in range(6, 1, -1):
+            sizes[next(n for n in count(size) if comb(n, size) >= self.keep)] = size
+        places = engine.dialect.step(
+            "prepare/ranked_counts", counts=item_counts, places=list(map(str, sizes))
+        )
+        shares = (
+            min(Fraction(n, self._baskets), 1) ** sizes[place] for place, n in engine.fetch(places)
+        )
+        return int(max(shares, default=0) * self._baskets)
 
     def raised(self, lattice: Lattice) -> Support | None:
         return self._above(lattice.engine, union(lattice.levels, "count"), self.keep)
 
     def _above(self, engine: Engine, sets: Relation, keep: int) -> Support | None:
-        nth = engine.fetch(
-            engine.dialect.step("level/nth", sets=sets, skip=keep - (not self.rounded))
-        )
-        if not nth or nth[0][0] + self.rounded <= self.min_count:
+        nth = engine.dialect.step("level/nth", sets=sets, skip=keep if self.rounded else keep - 1)
+        return self._raise_to(max((n + self.rounded for (n,) in engine.fetch(nth)), default=0))
+
+    def _raise_to(self, min_count: int) -> Support | None:
+        if min_count <= self.min_count:
             return None
-        self.min_count, self.crowded = nth[0][0] + self.rounded, True
+        self.min_count, self.crowded = min_count, True
         return self._support()
 
     def _support(self) -> Support:

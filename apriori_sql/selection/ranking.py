@@ -30,7 +30,7 @@ def rank(
     by = [quote(name) for name in columns.by]
     shown = by + columns.shown[len(by) :]
     ascending = columns.sort in (*ASCENDING, *columns.by)
-    best = [f"{quote(columns.sort)}{'' if ascending else ' DESC'}", *ITEMS[columns.kind]]
+    best = [f"{quote(columns.sort)}{'' if ascending else ' DESC'} NULLS LAST", *ITEMS[columns.kind]]
     narrowed = rows
     if options.filter:
         narrowed = dialect.select(rows, shown, f"({dialect.fragment(options.filter, '--filter')})")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..errors import InputError
+from ..errors import BudgetError, InputError
 from ..mining.baskets import Data
 from ..mining.lattice import Lattice, Scope
 from ..mining.miner import discard_since, mine_lattice
@@ -28,6 +28,8 @@ def most_frequent(
             raise InputError(
                 f"--top with {name} needs a support. Give --min-support or --min-count."
             )
+    if top > (options.max_rules if rules else options.max_itemsets):
+        raise BudgetError(f"--top {top} is over the budget. Lower it, or give a support.")
     filtered = rules or scope != Scope(scope.depth) or options.filter or options.min_length
     search = Search(top * (ITEMSETS_PER_ROW if filtered else 1), rounded=False)
     while True:
