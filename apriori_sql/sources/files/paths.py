@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 STDIN = Path("-")
 _GZIP = b"\x1f\x8b"
 _SIGNATURES = {
-    "duckdb": rb".{8}DUCK[\x00-\xff]\x00",
+    "duckdb": rb".{8}DUCK..\x00\x00",
     "sqlite": rb"SQLite format 3\x00",
     "parquet": rb"PAR1[\x00-\x1f]",
     "zip": rb"PK\x03\x04",
