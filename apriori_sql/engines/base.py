@@ -103,6 +103,10 @@ class Engine(ABC):
         """The statements around a GROUP BY that is best done in an array of up to 2^bits slots."""
         return [], []
 
+    def tables_near(self, *names: tuple[str, ...]) -> list[Listed]:
+        """At least the tables that these names, in parts, may mean."""
+        return self.tables()
+
     def definitions(self, table: Listed) -> list[str]:
         """SQL that names the tables whose rows show in this one, as a view's SELECT does."""
         return []

@@ -33,6 +33,7 @@ _ALIKE = {
     "uuid": "UUID",
     "bytea": "BLOB",
 }
+_WHOLE = ("smallint", "integer", "bigint")
 _NEAREST_IN_POSTGRES = {ours: theirs for theirs, ours in _ALIKE.items()} | {
     **dict.fromkeys(["TINYINT", "UTINYINT"], "smallint"),
     **dict.fromkeys(["USMALLINT", "UINTEGER"], "bigint"),
@@ -104,7 +105,7 @@ def _element(type: str) -> str:
 
 
 def _from_server(name: str, column: Column) -> str:
-    if column.kind != "array":
+    if column.kind != "array" or _element(column.type) in _WHOLE:
         return name
     # As JSON numbers, long decimals would lose digits. As text, char(n) would lose its padding.
     is_text = _element(column.type) in ("text", "character", "bpchar", "character varying")
@@ -113,7 +114,9 @@ def _from_server(name: str, column: Column) -> str:
 
 def _parsed(target: DuckDB, csv: Table, text: str, column: Column) -> str:
     element, is_array = _element(column.type), column.kind == "array"
-    if is_array:
+    if is_array and element in _WHOLE:
+        text = f"'[' || {text}[2:-2] || ']'"
+    elif is_array:
         text = f"""from_json({text}, '["VARCHAR"]')"""
     if element == "bytea":
         unhex = "unhex({}[3:])".format

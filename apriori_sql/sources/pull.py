@@ -49,6 +49,9 @@ class Pulled(Source):
 
     def _fetched(self, rows: Relation, label: str) -> Table:
         server = self.server.engine
+        if isinstance(rows, Table):
+            # As a CTE, the step would be copied in the server before its first row left.
+            rows = server.work.pop(rows.name, rows)
         try:
             return copy_to_duckdb(
                 server, server.dialect.select(rows), cast(DuckDB, self.engine), label

@@ -1,7 +1,5 @@
 """Checks the table that --into names."""
 
-from collections.abc import Sequence
-
 from ..engines.base import WORK_PREFIX, Engine, Listed
 from ..errors import InputError
 from ..options import Options
@@ -23,9 +21,8 @@ def check_target(source: Source, table: str, replace: bool, options: Options) ->
             f"Names that start with {WORK_PREFIX} are for work tables. Choose another."
         )
     with engine.working():
-        tables = engine.tables()
-        existing = find_table(engine, table, tables)
-        if existing and existing in _behind(engine, _inputs(source, options, tables), tables):
+        existing = find_table(engine, table, engine.tables_near(engine.dialect.table_parts(table)))
+        if existing and existing in _behind(engine, _inputs(source, options)):
             raise InputError(
                 f"{table} is part of the source, which is never changed. Choose another name."
             )
@@ -34,7 +31,7 @@ def check_target(source: Source, table: str, replace: bool, options: Options) ->
         engine.check_publishing(table)
 
 
-def _inputs(source: Source, options: Options, tables: Sequence[Listed]) -> set[Listed]:
+def _inputs(source: Source, options: Options) -> set[Listed]:
     """The tables that the options name."""
     dialect = source.engine.dialect
     names = {
@@ -48,23 +45,23 @@ def _inputs(source: Source, options: Options, tables: Sequence[Listed]) -> set[L
     for option, sql in (("--where", options.where), ("--value", options.value)):
         if sql:
             names |= tables_read(dialect, f"SELECT ({dialect.fragment(sql, option)})")
-    return _named(names, tables) | ({source.table} if source.table else set())
+    return _named(source.engine, names) | ({source.table} if source.table else set())
 
 
-def _behind(engine: Engine, inputs: set[Listed], tables: Sequence[Listed]) -> set[Listed]:
+def _behind(engine: Engine, inputs: set[Listed]) -> set[Listed]:
     """The inputs, and the tables that their rows come from, through any number of views."""
     found, waiting = set(inputs), list(inputs)
     while waiting:
         table = waiting.pop()
         for sql in engine.definitions(table):
-            new = _named(tables_read(engine.dialect, sql), tables, beside=table) - found
+            new = _named(engine, tables_read(engine.dialect, sql), beside=table) - found
             found |= new
             waiting += new
     return found
 
 
 def _named(
-    names: set[tuple[str, ...]], tables: Sequence[Listed], beside: Listed | None = None
+    engine: Engine, names: set[tuple[str, ...]], beside: Listed | None = None
 ) -> set[Listed]:
     """Every table that one of the names may mean, in a view that stands `beside` them or not."""
 
@@ -73,4 +70,4 @@ def _named(
         alone = table.visible or (beside and beside.parts[:-1] == table.parts[:-1])
         return [full, full[-2:], (full[0], full[-1]), full[-1:] if alone else full]
 
-    return {table for table in tables if not names.isdisjoint(spellings(table))}
+    return {table for table in engine.tables_near(*names) if not names.isdisjoint(spellings(table))}

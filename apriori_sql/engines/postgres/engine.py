@@ -22,7 +22,7 @@ BATCH_ROWS = 20_000
 
 class Postgres(Engine):
     dialect = Dialect("postgres")
-    traits = Traits(bit_widths=(512, 8192), row_cost=350, word_cost=8)
+    traits = Traits(bit_widths=(512, 8192), row_cost=350, word_cost=20)
     planning = settings.PLANNING
     access: catalog.Access
 
@@ -41,6 +41,17 @@ class Postgres(Engine):
     def creation(cls, name: str, sql: str) -> list[str]:
         # Autovacuum never sees these tables, and without statistics the planner guesses badly.
         return [*super().creation(name, sql), f"ANALYZE {name}"]
+
+    @classmethod
+    def _common_table(cls, name: str, body: str) -> str:
+        # A CTE has no statistics, so estimates drift from step to step: down to one row, and the
+        # planner picks endless nested loops, or up, and it compiles for minutes. This pins them.
+        return (
+            f"{name} AS MATERIALIZED (SELECT step.* FROM (SELECT * FROM {body} AS step\n"
+            "-- Keeps every row once (all tie), and has the planner expect 1,000.\n"
+            "OFFSET 0) AS step, generate_series(1, (SELECT 1)) AS once\n"
+            "ORDER BY 0 + 0 FETCH FIRST 1000 ROWS WITH TIES)"
+        )
 
     def frame(self) -> tuple[list[str], list[str]]:
         planning = set_local(getattr(self, "planning", settings.PLANNING))
@@ -103,6 +114,9 @@ class Postgres(Engine):
             self._schema = catalog.writable_schema(session, named, "--work-schema")
         elif (access.read_only or not access.may_create_temp) and not self.inline:
             self.inline = True
+            self.planning = settings.planning(options, inline=True)
+            self._settings |= self.planning
+            session.set(self.planning)
             self.journal.on_remark(
                 f"No work table can be created ({access.read_only or 'no TEMP privilege'}), so "
                 "each level repeats the steps before it inside the server. --pull is faster."

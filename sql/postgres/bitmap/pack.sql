@@ -1,1 +1,1 @@
-bit_or(CAST(B'1' AS BIT(:width)) >> CAST(position & :last_bit AS INTEGER))
+bit_or(set_bit(CAST(B'0' AS BIT(:width)), CAST(position & :last_bit AS INTEGER), 1))
