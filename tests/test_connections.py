@@ -105,3 +105,17 @@ def test_a_locked_file(tmp_path, cli):
     with duckdb.connect(tmp_path / "shop.duckdb") as connection:
         connection.execute("CREATE TABLE lines AS SELECT 1 AS tid, 'a' AS item").fetchall()
         assert "is locked by" in cli("rules", "shop.duckdb", code=1).stderr
+
+
+def test_duckdb_settings_survive_an_error_that_ends_the_transaction(duck):
+    table = duck.baskets(BASKETS)
+    duck.query("SET SESSION perfect_ht_threshold = 7")
+    before = duck.query(SETTINGS["duckdb"])
+    for opening, closing in (("SELECT 1", "SELECT 1"), ("BEGIN", "ROLLBACK")):
+        duck.query(opening)
+        with pytest.raises(apriori_sql.InputError):
+            apriori_sql.mine(duck.connection, table=table, where="CAST(item AS INTEGER) > 0")
+        duck.query(closing)
+        assert duck.query(SETTINGS["duckdb"]) == before
+    duck.query("SET GLOBAL preserve_insertion_order = false")
+    assert duck.query("SELECT current_setting('preserve_insertion_order')") == [(False,)]

@@ -220,3 +220,17 @@ def test_a_password_that_works_is_not_kept_in_sight(postgres_url, table, cli, tm
     with apriori_sql.mine(url) as result:
         shown = f"{result!r} {result.rules().settings}"
     assert "hush" not in done.stderr + shown + (tmp_path / "run.sql").read_text()
+
+
+def test_pull_takes_lookups_from_the_server_and_from_here(postgres, postgres_url, table):
+    taxonomy = postgres.table([("a", "vowel"), ("e", "vowel")], ["child", "parent"])
+    options = {"table": table, "min_count": 5, "taxonomy": taxonomy, "labels": {"b": "bee"}}
+    with (
+        apriori_sql.mine(postgres_url, **options) as inside,
+        apriori_sql.mine(postgres_url, pull=True, **options) as pulled,
+    ):
+        assert frozenset(["vowel", "bee"]) in counts(pulled.itemsets())
+        assert list(pulled.rules()) == list(inside.rules())
+        assert not postgres.query(
+            "SELECT 1 FROM pg_stat_activity WHERE state = 'idle in transaction'"
+        )

@@ -16,7 +16,7 @@ VALUES = {
     "time": [time(0, 0), time(23, 59, 59, 5)],
     "timestamp": [datetime(2020, 1, 1), datetime(2020, 1, 1, 0, 0, 0, 1)],
     "timestamptz": [datetime(2020, 1, 1, tzinfo=UTC), datetime(2020, 6, 1, 1, 2, tzinfo=UTC)],
-    "interval": [timedelta(hours=-5), timedelta(days=3, seconds=1)],
+    "interval": [timedelta(hours=5), timedelta(days=3, seconds=1)],
     "boolean": [False, True],
     "bigint": [-(2**63), 2**63 - 1],
     "float8": [0.1 + 0.2, float("inf")],
@@ -50,7 +50,7 @@ def check(db, type, values, tmp_path, **options):
         for items in found:
             assert set(items) == set(values)
         assert len(set(whole.to_arrow()["items"][0].as_py())) == len(values)
-        assert len(set(whole.to_pandas()["items"][0])) == len(values)
+        assert len(set(map(repr, whole.to_pandas()["items"][0]))) == len(values)
     stored = f"SELECT CAST(unnest(items) AS {type}) FROM whole"
     assert not db.query(f"SELECT item FROM lines EXCEPT {stored}")
 

@@ -12,7 +12,7 @@ from ..errors import DatabaseError, InputError
 from ..journal import Journal
 from ..options import Options
 from ..statements.dialects import Dialect
-from ..statements.relations import Column, Kind, Select
+from ..statements.relations import Column, Kind, Select, Table
 from .base import WORK_PREFIX, Engine, Listed, Row, Traits
 
 # A GROUP BY on a key of at most this many bits indexes an array, on one thread at the end.
@@ -27,6 +27,7 @@ _KINDS: dict[Kind, str] = {
     "boolean": "BOOLEAN",
     "other": ".*",
 }
+_POLICY, _LENIENT = "transaction_invalidation_policy", "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
 _USERS_FAULT = (duckdb.ProgrammingError, duckdb.DataError)
 
 
@@ -39,7 +40,7 @@ class DuckDB(Engine):
         self.connection = connection
         # What we opened and must close: nothing, on a caller's connection.
         self.resources = ExitStack()
-        self._busy = False
+        self._busy = self._tuned = False
 
     @classmethod
     def open(cls, path: str, journal: Journal, options: Options, writable: bool = False) -> Self:
@@ -70,6 +71,9 @@ class DuckDB(Engine):
     def small_keys(cls, bits: int) -> tuple[list[str], list[str]]:
         setting = "SET SESSION perfect_ht_threshold = "
         return [f"{setting}{bits}"], [f"{setting}{KEY_BITS}"]
+
+    def store(self, label: str, select: Select, key_bits: int = 0) -> Table:
+        return super().store(label, select, key_bits if self._tuned else 0)
 
     def _translated(self) -> AbstractContextManager[None]:
         return _translated()
@@ -142,12 +146,10 @@ class DuckDB(Engine):
             return
         with ExitStack() as stack:
             with _translated():
-                stack.enter_context(self._settings(SETTINGS))
-                if self._in_transaction():
-                    # A mistyped column must not cost the caller their transaction.
-                    policy = "current_transaction_invalidation_policy"
-                    lenient = "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
-                    stack.enter_context(self._settings({policy: lenient}))
+                # DuckDB has no savepoints: after a failure in the caller's transaction, no
+                # setting could be put back. There we do without them, at some cost in speed.
+                self._tuned = not self._in_transaction()
+                stack.enter_context(self._settings(SETTINGS) if self._tuned else self._lenient())
                 if self.work and not self.work.keys() <= self._present():
                     # The caller has rolled back the transaction that made them.
                     self._drop_present()
@@ -163,15 +165,38 @@ class DuckDB(Engine):
 
     @contextmanager
     def _settings(self, settings: dict[str, str]) -> Iterator[None]:
-        current = ", ".join(f"current_setting('{name}')" for name in settings)
-        before = dict(zip(settings, self._run(f"SELECT {current}")[0][0], strict=True))
+        before = self._current(*settings)
         try:
-            self._run(";".join(f"SET SESSION {name} = '{to}'" for name, to in settings.items()))
+            self._set(settings)
             yield
         finally:
             # Nothing runs in an aborted transaction; the error that aborted it matters more.
             with suppress(duckdb.Error):
-                self._run(";".join(f"SET SESSION {name} = '{to}'" for name, to in before.items()))
+                # A value left on the session would hide the caller's next plain SET.
+                self._run(";".join(f"RESET SESSION {name}" for name in settings))
+                self._set(dict(before.items() - self._current(*settings).items()))
+
+    def _current(self, *names: str) -> dict[str, str]:
+        asked = ", ".join(f"CAST(current_setting('{name}') AS TEXT)" for name in names)
+        return dict(zip(names, self._run(f"SELECT {asked}")[0][0], strict=True))
+
+    def _set(self, settings: dict[str, str]) -> None:
+        for name, value in settings.items():
+            self._run(f"SET SESSION {name} = '{value}'")
+
+    @contextmanager
+    def _lenient(self) -> Iterator[None]:
+        """A mistyped column must not cost the caller their transaction."""
+        before = self._current(f"current_{_POLICY}", f"default_{_POLICY}")
+        if _LENIENT in before.values():
+            yield
+            return
+        self._run(f"SET current_{_POLICY} = '{_LENIENT}'")
+        try:
+            yield
+        finally:
+            with suppress(duckdb.Error):
+                self._run(f"SET current_{_POLICY} = '{before[f'current_{_POLICY}']}'")
 
     def _in_transaction(self) -> bool:
         ask = "SELECT current_transaction_id()"

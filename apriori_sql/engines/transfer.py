@@ -114,6 +114,9 @@ def _from_server(name: str, column: Column) -> str:
 
 def _parsed(target: DuckDB, csv: Table, text: str, column: Column) -> str:
     element, is_array = _element(column.type), column.kind == "array"
+    if element == "interval":
+        # DuckDB reads no plus sign, as in -1 days +19:00:00.
+        text = f"replace({text}, '+', '')"
     if is_array and element in _WHOLE:
         text = f"'[' || {text}[2:-2] || ']'"
     elif is_array:

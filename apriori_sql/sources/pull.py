@@ -45,7 +45,9 @@ class Pulled(Source):
 
     def lookup(self, given: Any, option: str) -> Relation:
         with self.server.engine.working():
-            return self._fetched(self.server.lookup(given, option), option.strip("-"))
+            if isinstance(given, str) and not self.server._is_file(given):
+                return self._fetched(self.server.lookup(given, option), option.strip("-"))
+        return super().lookup(given, option)
 
     def _fetched(self, rows: Relation, label: str) -> Table:
         server = self.server.engine
