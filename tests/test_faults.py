@@ -101,7 +101,7 @@ def test_the_servers_timeout_holds_and_spares_the_callers_transaction(postgres, 
 def test_the_servers_limit_on_disk_is_explained(postgres):
     postgres.query("SET temp_file_limit = '64kB'")
     query = "SELECT i AS tid, i AS item FROM generate_series(1, 100000) AS i"
-    with pytest.raises(apriori_sql.DatabaseError, match="temp_file_limit.*Raise the support"):
+    with pytest.raises(apriori_sql.DatabaseError, match=r"temp_file_limit.*Raise the support"):
         apriori_sql.mine(postgres.connection, query=query, memory_limit="1MB")
 
 

@@ -202,7 +202,7 @@ def test_the_session_is_named_and_limited(postgres_url, monkeypatch):
 )
 def test_no_password_is_shown(address):
     port = servers.free_port()
-    with pytest.raises(apriori_sql.AprioriError, match="malformed|Could not connect") as caught:
+    with pytest.raises(apriori_sql.AprioriError, match=r"malformed|Could not connect") as caught:
         apriori_sql.mine(address.format(place=f"127.0.0.1:{port}", port=port))
     assert "hush" not in f"{caught.value} {caught.value.__context__}"
 
