@@ -1,82 +1,18 @@
 """Gives text cells a type where every one of them converts without loss."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ..engines.base import Engine
 from ..errors import InputError
-from ..statements.relations import Column, Kind, Relation, Select
+from ..statements.relations import Column, Relation, Select
 from . import clues
 from .grid import SAMPLE_ROWS, Grid
 from .inference import Shape
 from .lines import Lines
+from .notations import BOOLEAN, COMMA, DATES, EXACT, INTEGER, POINT, Notation
 
 _MISFIT = "A later cell is not of the type of the first ones."
-
-
-@dataclass(frozen=True)
-class Notation:
-    """A way to write values of a type. In `fits` and `value`, `@` is the cell."""
-
-    type: str
-    kind: Kind
-    fits: str
-    value: str
-    # Two styles of one type read the same text differently, as with 01/02/2024.
-    style: str = ""
-
-
-def _exact(type: str, kind: Kind) -> Notation:
-    """The value is written back as the same text, so no two cells become one."""
-    return Notation(type, kind, f"CAST(TRY_CAST(@ AS {type}) AS TEXT) = @", f"CAST(@ AS {type})")
-
-
-def _numbers(style: str, point: str, group: str) -> list[Notation]:
-    whole = rf"[-+]?(0|[1-9]\d{{0,11}}|[1-9]\d{{0,2}}([{group} ]\d{{3}}){{1,3}})"
-    plain = f"translate(@, '{point}{group} ', '.')"
-    missing = f"lower(@) IN {clues.NO_NUMBER}"
-    patterns = {
-        "DECIMAL(18, 2)": rf"{whole}([{point}]\d{{1,2}})?",
-        "DECIMAL(18, 6)": rf"{whole}([{point}]\d{{1,6}})?",
-        "DOUBLE": rf"({whole}([{point}]\d*)?|[-+]?[{point}]\d+)([eE][-+]?\d{{1,2}})?",
-    }
-    return [
-        Notation(
-            type,
-            "number",
-            f"(regexp_full_match(@, '{pattern}') OR {missing})",
-            f"CASE WHEN NOT {missing} THEN CAST({plain} AS {type}) END",
-            style,
-        )
-        for type, pattern in patterns.items()
-    ]
-
-
-def _dates(style: str, order: str, pattern: str) -> list[Notation]:
-    days = [order.replace("/", mark) for mark in "/-."]
-    times = ["", " %H:%M", " %H:%M:%S", "T%H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"]
-    formats = {"DATE": days, "TIMESTAMP": [day + time for day in days for time in times]}
-    return [
-        Notation(
-            type,
-            "other",
-            f"(regexp_matches(@, '^{pattern}') AND try_strptime(@, {known}) IS NOT NULL)",
-            f"CAST(strptime(@, {known}) AS {type})",
-            style,
-        )
-        for type, known in formats.items()
-    ]
-
-
-INTEGER = _exact("BIGINT", "integer")
-EXACT = [INTEGER, _exact("DATE", "other"), _exact("TIME", "other")]
-BOOLEAN = Notation("BOOLEAN", "boolean", "lower(@) IN ('true', 'false')", "CAST(@ AS BOOLEAN)")
-POINT, COMMA = _numbers("1,234.5", ".", ","), _numbers("1.234,5", ",", ".")
-DATES = [
-    *_dates("%Y/%m/%d", "%Y/%m/%d", r"\d{4}"),
-    *_dates("%d/%m/%Y", "%d/%m/%Y", r"\d\d?.\d\d?.\d{4}"),
-    *_dates("%m/%d/%Y", "%m/%d/%Y", r"\d\d?.\d\d?.\d{4}"),
-]
 
 
 class Typing:
@@ -91,7 +27,9 @@ class Typing:
         dates = [] if words & {"strptime", "try_strptime"} else DATES
         numbers = [] if "replace" in words else [*POINT, *COMMA]
         self.columns: list[Column] = []
+        self.mentioned = [column for column in grid.columns if column.name.lower() in words]
         self.candidates: dict[str, list[Notation]] = {}
+        self.left_as_text: list[str] = []
         for place, column in enumerate(grid.columns):
             name, mentioned = column.name, column.name.lower() in words
             if name in keys:
@@ -137,7 +75,36 @@ class Typing:
 
     def _typed(self, fits: dict[str, list[Notation]], guarded: bool = False) -> Grid:
         chosen = {name: self._choose(name, notations) for name, notations in fits.items()}
+        self.left_as_text = [c.name for c in self.mentioned if c.name in self.candidates.keys() - fits]
+        for name in self.left_as_text:
+            # As text, 31/01/2024 would compare with a date in quotes, and wrongly.
+            self._refuse_stray(name, [n for n in self.candidates[name] if n in DATES[2:]])
         return typed(self.engine, self.grid, self.columns, chosen, guarded)
+
+    def explain(self) -> None:
+        """After an expression failed: raise if a stray cell kept one of its columns text."""
+        for name in self.left_as_text:
+            self._refuse_stray(name, self.candidates[name])
+
+    def _refuse_stray(self, name: str, notations: list[Notation]) -> None:
+        dialect, cell = self.engine.dialect, self.engine.dialect.quote(name)
+        if not notations:
+            return
+        first = dialect.select(self.grid.rows, cell, f"{cell} IS NOT NULL", limit=SAMPLE_ROWS)
+        tests = [_on(f"coalesce({notation.fits}, false)", cell) for notation in notations]
+        (shares,) = self.engine.fetch(dialect.select(first, [f"avg({t}::INT)" for t in tests]))
+        best = max(range(len(tests)), key=lambda place: shares[place] or 0)
+        stray = dialect.select(
+            self.grid.rows, cell, f"{cell} IS NOT NULL AND NOT {tests[best]}", limit=1
+        )
+        if (shares[best] or 0) >= 0.5:
+            ((text,),) = self.engine.fetch(stray)
+            what = "date" if notations[best].kind == "other" else "number"
+            convert = f"try_strptime({cell}, ...)" if what == "date" else f"TRY_CAST({cell} AS DOUBLE)"
+            raise InputError(
+                f"The column {name} holds {text[:60]!r}, which is not a {what} like the others. "
+                f"Correct the cell, or write {convert} in --where or --value."
+            )
 
     def _choose(self, name: str, notations: list[Notation]) -> Notation:
         best, cell = notations[0], self.engine.dialect.quote(name)

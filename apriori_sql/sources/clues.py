@@ -56,6 +56,11 @@ def has_digit(cell: str) -> bool:
     return any(map(str.isdigit, cell))
 
 
+def is_code(cell: str) -> bool:
+    """A number, a date or an id, rather than a name with a size in it."""
+    return has_digit(cell) and (" " not in cell or not re.search(r"[^\W\d]{4}", cell))
+
+
 def are_flags(cells: Iterable[str]) -> bool:
     """Whether cells say only yes and no. Items named x and y do not."""
     words = {cell.lower().removesuffix(".0") for cell in set(cells)} - {"", "nan"}

@@ -161,7 +161,9 @@ class _Inference:
         # Quantities: most items are absent from most baskets.
         present = sum(cell not in ("0", "0.0", "nan") for cell in cells)
         are_numbers = all(clues.is_number(cell) or cell == "nan" for cell in set(cells))
-        sparse = 0 < present <= len(names) * len(self.grid.sample()) * 0.6
+        share = present / max(len(names) * len(self.grid.sample()), 1)
+        # A pivot table leaves its baskets in the index.
+        sparse = 0 < share < (1 if self.grid.index else 0.6)
         return are_numbers and sparse and not any(map(clues.is_common_name, names))
 
     def _filtered_words(self) -> list[str]:
@@ -184,7 +186,7 @@ class _Inference:
                 if layout != "onehot" or not clues.are_flags(cells) or self._differ(cells):
                     return (name,)
         first = self.free[0]
-        if layout == "onehot":
+        if layout == "onehot" and first not in self._filtered_words():
             cells = self._cells(first)
             rest = (cell for name in self.free[1:] for cell in self._cells(name))
             numbers = all(map(clues.is_number, cells))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..engines.duckdb import DuckDB
+from ..errors import InputError
 from ..journal import Journal
 from ..options import Options
 from ..statements.relations import Column
@@ -68,7 +69,12 @@ class LocalSource(Source):
         if shape.tid and not shape.guessed_tid:
             missing = " OR ".join(f"{dialect.quote(name)} IS NULL" for name in shape.tid)
             no_tid = engine.size(dialect.select(grid.rows, "1", missing))
-        lines = reshape(engine, grid, shape, options, stable=True)
+        try:
+            lines = reshape(engine, grid, shape, options, stable=True)
+        except InputError as error:
+            if "VARCHAR" in str(error) or "No function matches" in str(error):
+                typing.explain()
+            raise
         if shape.layout == "basket" and lines.item_kind == "text" and grid.untyped:
             lines = integer_items(engine, lines)
         return lines, no_tid

@@ -1,5 +1,6 @@
 """Finds the table and the columns that the user means."""
 
+import re
 from collections.abc import Sequence
 
 from ..engines.base import Engine, Listed
@@ -43,14 +44,17 @@ def resolve_table(engine: Engine, name: str | None) -> tuple[str, Listed]:
 
 
 def find_column(name: str, columns: Sequence[Column]) -> Column | None:
-    """The column of that name or, failing that, of that name in another letter case."""
+    """The column of that name or, failing that, of that name in another case or spacing."""
     exact = [column for column in columns if column.name == name]
-    plain = name.strip().strip('"').casefold()
-    alike = exact or [column for column in columns if column.name.strip().casefold() == plain]
+    alike = exact or [column for column in columns if _plain(column.name) == _plain(name)]
     if len(alike) > 1:
         names = listing(column.name for column in alike)
         raise InputError(f"{name!r} could mean any of the columns {names}. Give the exact name.")
     return alike[0] if alike else None
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_]+", "_", name.strip().strip('"').casefold())
 
 
 def resolve_column(name: str, columns: Sequence[Column]) -> Column:

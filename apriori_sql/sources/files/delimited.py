@@ -131,6 +131,9 @@ def sniff(text: Text, options: Options, is_lookup: bool = False) -> Delimited:
         ends.append(reader.line_num)
         if len(rows) > 20 + sample_size(len(row)):
             break
+    if len(rows) > 2 and any("\n" in cell for cell in rows[-1]):
+        # Its quote may close beyond the sample, or never.
+        rows.pop()
     if not any(map(any, rows)):
         raise InputError(f"{text.name} is empty. There is nothing to read.")
     start, header = find_header(rows, [*options.tid, *options.by, options.item or ""])

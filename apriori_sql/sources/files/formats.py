@@ -44,7 +44,7 @@ def _read(engine: DuckDB, file: File, options: Options, is_lookup: bool) -> Grid
     if format in ("zip", "xls"):
         from .workbook import read_sheet
 
-        text, fact = read_sheet(engine, file, options.sheet)
+        text, fact = read_sheet(engine, file, options.sheet, first=is_lookup)
         sheet = sniff(text, replace(options, delimiter=","), is_lookup)
         return replace(_delimited(engine, sheet), facts=(fact,))
     refuse(options, ("sheet",), f"applies to workbooks, and {file.name} is not one")

@@ -54,10 +54,12 @@ def is_header(row: list[str], body: Sample, names: Collection[str]) -> bool | No
     if recurs or row in body:
         return False
     # A word above a column of numbers, dates or codes names it.
+    if body and clues.filled(row) > max(map(len, body)):
+        return None
     words = codes = alike = 0
     for place, cell in enumerate(row):
         column = [c for c in clues.column(body, place) if c.lower() not in clues.NO_NUMBER]
-        if cell and len(column) >= len(body) / 2 and column and all(map(clues.has_digit, column)):
+        if cell and len(column) >= len(body) / 2 and column and all(map(clues.is_code, column)):
             if not clues.has_digit(cell) and cell.lower() not in clues.NO_NUMBER:
                 words += 1
             elif all(map(clues.is_number, column)) and not clues.is_number(cell):

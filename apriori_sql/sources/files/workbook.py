@@ -8,8 +8,8 @@ from .paths import File, scratch_file
 from .text import Text
 
 
-def read_sheet(engine: DuckDB, file: File, name: str | None) -> tuple[Text, str]:
-    """The sheet as text, and how to speak of it."""
+def read_sheet(engine: DuckDB, file: File, name: str | None, first: bool) -> tuple[Text, str]:
+    """The sheet as text, and how to speak of it. With `first`, there is no need to name one."""
     try:
         book = fastexcel.read_excel(file.path.read_bytes())
         names = [_named(name, book.sheet_names)] if name else book.sheet_names
@@ -22,7 +22,7 @@ def read_sheet(engine: DuckDB, file: File, name: str | None) -> tuple[Text, str]
     filled = [sheet for sheet in sheets if sheet.height and (name or sheet.visible == "visible")]
     if not filled:
         raise InputError(f"{file.name} is empty. There is nothing to read.")
-    if len(filled) > 1:
+    if len(filled) > 1 and not first:
         choices = listing(sheet.name for sheet in filled)
         raise InputError(f"{file.name} has several sheets. Choose one with --sheet: {choices}.")
     copy, view = scratch_file(engine), f"{engine.prefix}sheet"
