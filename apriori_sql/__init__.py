@@ -7,6 +7,7 @@ from .errors import AprioriError, BudgetError, DatabaseError, InputError
 
 if TYPE_CHECKING:
     from .api import Result, mine, sql
+    from .loading import load
     from .rows import Rows
 
 # Imported on first use, so that `--help` does not wait for the engines.
@@ -29,6 +30,7 @@ __all__ = [
     "InputError",
     "Result",
     "Rows",
+    "load",
     "mine",
     "sql",
 ]

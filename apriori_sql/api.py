@@ -36,7 +36,9 @@ class Result:
             Support(options.min_support, options.min_count) if options.has_support else None
         )
         self._epoch = -1
+        # The lattice that later questions may reuse, and the one behind the last answer.
         self._lattice: Lattice | None = None
+        self._last: Lattice | None = None
 
     def itemsets(self, **options: Any) -> Rows:
         """The itemsets. Selection options given here replace those given to `mine`."""
@@ -82,6 +84,13 @@ class Result:
     def __repr__(self) -> str:
         return f"<Result from {self._source.title}>"
 
+    def _repr_html_(self) -> str:
+        from .output.notebook import result_html
+
+        last = self._last
+        baskets, levels = (last.source.baskets, last.report) if last else (None, [])
+        return result_html(self._source.title, baskets, levels)
+
     def _read(self) -> Data:
         if self._epoch != self._engine.epoch:
             self._engine.journal.begin("Read the source")
@@ -105,8 +114,9 @@ class Result:
         return self._lattice
 
     def _latest(self) -> Lattice:
-        if not hasattr(self, "_last"):
-            self.itemsets()
+        if self._last is None:
+            self.rules() if _asks_for_rules(self._options) else self.itemsets()
+        assert self._last
         return self._last
 
     def _select(
@@ -137,6 +147,7 @@ class Result:
                 lattice.report,
                 lattice,
                 dictionary(lattice, self._labels),
+                again=lambda: self._select(options, select, kind),
             )
             if engine.connected:
                 if notice := unknown_items(lattice, options):

@@ -210,6 +210,13 @@ class Options:
         options._check()
         return options
 
+    def only(self, *names: str) -> "Options":
+        """These options, if none but `names` was given."""
+        for name in self.given():
+            if name not in names:
+                raise InputError(f"The option {name} does not apply here.")
+        return self
+
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
         values = ((option, getattr(self, option.name)) for option in fields(self))

@@ -12,10 +12,10 @@ import typer
 from ..options import flag
 
 Source = Annotated[
-    str,
+    list[str],
     typer.Argument(
         metavar="SOURCE",
-        help="A DuckDB file, a postgresql:// or sc:// URL, a data file or glob, or - for stdin.",
+        help="A DuckDB file, a postgresql:// or sc:// URL, data files, or - for stdin.",
     ),
 ]
 Format = Annotated[

@@ -52,6 +52,7 @@ def _steps_up(source: Source, taxonomy: Relation, steps: int) -> Relation:
 
 def read_labels(source: Source, given: Any) -> Relation | None:
     """Rows of (item, name), both as text."""
+    given = source.labels if given is None else given
     if given is None:
         return None
     rows, columns = _two_columns(source, given, "--labels", ("item", "name"))
