@@ -1,6 +1,7 @@
 """The errors that users see. Each names the cause and the way out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -25,6 +26,16 @@ class BudgetError(AprioriError):
     """The result would exceed a budget."""
 
     exit_code = 3
+
+
+@contextmanager
+def blamed(options: str) -> Iterator[None]:
+    """Names the options whose SQL is the likely cause of a complaint from the database."""
+    try:
+        yield
+    except InputError as error:
+        error.args = (f"Check {options}. The database says: {error}",)
+        raise
 
 
 def listing(names: Iterable[object], most: int = 12) -> str:

@@ -149,7 +149,7 @@ def test_a_closed_pipe_is_no_error(shop):
         ([*ORDERS, "--replace"], 2, "needs --into"),
         ([*ORDERS, "--min-count", "1", "--max-itemsets", "100"], 3, "would fit"),
         ([*ORDERS, "--min-support", "90%"], 0, "the best reaches"),
-        ([*ORDERS, "--min-support", "10%", "--min-confidence", "1"], 0, "the best has"),
+        ([*ORDERS, "--min-support", "8%", "--min-confidence", "1"], 0, "the best has"),
         ([*ORDERS, "--containing", "Milk"], 0, "No basket holds 'Milk'"),
     ],
 )

@@ -1,5 +1,6 @@
 """Sends a command's rows where its output options say."""
 
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -59,7 +60,12 @@ class Delivery:
             rows.save(self.output)
             places.append(str(self.output))
         if self.format or not (self.output or self.into):
-            self._print(rows, options)
+            try:
+                self._print(rows, options)
+                sys.stdout.flush()
+            except BrokenPipeError:
+                # The reader, such as `head`, has all it wants.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if self.into:
             rows.into(self.into, self.replace)
             places.append(f"the table {self.into}")
@@ -95,7 +101,6 @@ class Delivery:
             messages.clear_progress()
             with path.open("rb") as file:
                 shutil.copyfileobj(file, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
 
     def _print_table(self, rows: Rows, options: Options) -> None:
         from rich.console import Console

@@ -1,8 +1,10 @@
 """--filter, --sort, --top and --top-per-antecedent."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from ..engines.base import Engine
+from ..errors import blamed
 from ..options import Options
 from ..statements.relations import Relation, Select
 from .columns import ITEMS, Columns
@@ -43,7 +45,8 @@ def rank(
         elif top:
             narrowed = dialect.select(narrowed, shown, order=best, limit=top)
     if narrowed is not rows:
-        counted = engine.store("ranked", Select(narrowed.text, "The rows that were asked for."))
+        with blamed("--filter") if options.filter else nullcontext():
+            counted = engine.store("ranked", Select(narrowed.text, "The rows that were asked for."))
         rows = dialect.select(counted)
     order = [f"{name} NULLS LAST" for name in by] + best
     return Selection(columns.kind, rows, columns.shown, order, counted)

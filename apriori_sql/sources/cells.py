@@ -75,7 +75,9 @@ class Typing:
 
     def _typed(self, fits: dict[str, list[Notation]], guarded: bool = False) -> Grid:
         chosen = {name: self._choose(name, notations) for name, notations in fits.items()}
-        self.left_as_text = [c.name for c in self.mentioned if c.name in self.candidates.keys() - fits]
+        self.left_as_text = [
+            c.name for c in self.mentioned if c.name in self.candidates.keys() - fits
+        ]
         for name in self.left_as_text:
             # As text, 31/01/2024 would compare with a date in quotes, and wrongly.
             self._refuse_stray(name, [n for n in self.candidates[name] if n in DATES[2:]])
@@ -100,7 +102,9 @@ class Typing:
         if (shares[best] or 0) >= 0.5:
             ((text,),) = self.engine.fetch(stray)
             what = "date" if notations[best].kind == "other" else "number"
-            convert = f"try_strptime({cell}, ...)" if what == "date" else f"TRY_CAST({cell} AS DOUBLE)"
+            convert = (
+                f"try_strptime({cell}, ...)" if what == "date" else f"TRY_CAST({cell} AS DOUBLE)"
+            )
             raise InputError(
                 f"The column {name} holds {text[:60]!r}, which is not a {what} like the others. "
                 f"Correct the cell, or write {convert} in --where or --value."
