@@ -1,6 +1,5 @@
 """Options in, exit code out."""
 
-import os
 import signal
 import sys
 
