@@ -1,0 +1,91 @@
+"""`evaluate`: saved rules recounted on other baskets."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..errors import InputError
+from ..options import Options
+from ..selection.columns import VALUES, Columns
+from ..selection.ranking import rank
+from ..sources.source import Source
+from ..statements.dialects import Dialect
+from ..statements.measures import extras, measures
+from ..statements.relations import Relation, union
+from .containment import containment
+from .matching import Matched, match
+from .opening import Applied
+from .saved import ORIGINALS, read_rules
+
+# A mined rule always occurs, but a recounted one may not. A measure is NULL unless this holds.
+DEFINED = {
+    "support": "n > 0",
+    "leverage": "n > 0",
+    "confidence": "a > 0",
+    "confidence_low": "a > 0",
+    "confidence_high": "a > 0",
+    "lift_low": "ac > 0",
+    "lift_high": "ac > 0",
+}
+BOTH_SIDES_OCCUR = "a > 0 AND c > 0"
+
+
+def evaluation(source: Source, rules: Any, options: Options) -> Applied:
+    engine, dialect, step = source.engine, source.engine.dialect, source.engine.dialect.step
+    saved = read_rules(source, rules)
+    kept = [f"{dialect.translate(saved.measure(old))} AS {new}" for new, old in ORIGINALS.items()]
+    matched = match(source, saved, options, kept, in_every_segment=True)
+    columns = _columns(dialect, matched, options)
+    sets = union([matched.members, step("apply/wholes", members=matched.members)])
+    held = containment(matched, sets)
+
+    engine.journal.begin("Recount the rules")
+    recounted = step(
+        "apply/recounted",
+        kept=[f"rules.{name}" for name in (*matched.data.lines.by, *ORIGINALS)],
+        rules=matched.rules,
+        ends=held.ends,
+        counts=step("join/count", covers=held.covers),
+    )
+    counted = engine.store("recounted", recounted)
+    tested: Relation = counted
+    if "p_value" in columns.needed:
+        occurring = step("rules/fisher", rules=dialect.select(counted, where="count > 0"))
+        tested = engine.store("tested", step("apply/tested", tested=occurring, rules=counted))
+    rows = step(
+        "select/rule_rows",
+        by=columns.segments,
+        measures=columns.computed,
+        rules=tested,
+        names=matched.names(matched.members),
+        segments=None,
+    )
+    selection = rank(engine, rows, counted, columns, options)
+    return matched.rows(replace(selection, kind="evaluated rules"))
+
+
+def _columns(dialect: Dialect, matched: Matched, options: Options) -> Columns:
+    """The columns of mined rules, with the original measures after them."""
+    sort = (options.sort or "lift").lower()
+    if sort in VALUES["rules"]:
+        raise InputError(f"evaluate recounts no {sort}. Sort by a count or a measure.")
+    asked = [name.strip().lower() for given in options.measure for name in given.split(",")]
+    if "all" in asked:
+        asked = [name for name in extras("rules") if name != "improvement"]
+    usual = replace(options, measure=tuple(asked), sort="lift" if sort in ORIGINALS else sort)
+    columns = Columns.of("rules", dialect, matched.data.lines, usual)
+    if "improvement" in columns.needed:
+        raise InputError(
+            "improvement compares a rule with every more general one, which only mining counts. "
+            "Leave it out, or use the command `rules`."
+        )
+    guarded = {
+        name: f"CASE WHEN {DEFINED.get(name, BOTH_SIDES_OCCUR)} THEN {measure.formula} END"
+        for name, measure in measures("rules").items()
+    }
+    return replace(
+        columns,
+        shown=[*columns.shown, *ORIGINALS],
+        sort=sort if sort in ORIGINALS else columns.sort,
+        computed=[f"{dialect.translate(guarded[name])} AS {name}" for name in columns.needed]
+        + list(ORIGINALS),
+    )

@@ -1,0 +1,22 @@
+-- Each item that a rule offers, numbered from the best offer to the worst. Of
+-- the offers of one item by one antecedent, only the best can ever be chosen.
+SELECT *, row_number() OVER (PARTITION BY node ORDER BY offer) AS place
+FROM (
+  SELECT *, row_number() OVER (PARTITION BY node, item_id ORDER BY offer) AS repeated
+  FROM (
+    SELECT
+      CAST(row_number() OVER (ORDER BY :order) AS INTEGER) AS offer,
+      ends.node,
+      items.id AS item_id,
+      items.item,
+      names.items AS antecedent,
+      :measures
+    FROM :rules AS rules
+    JOIN :ends AS ends ON ends.id = 3 * rules.rule
+    JOIN :names AS names ON names.id = 3 * rules.rule
+    JOIN :members AS members ON members.id = 3 * rules.rule + 1
+    JOIN :items AS items ON items.id = members.item
+    WHERE CAST(items.item AS TEXT) NOT IN (:excluded)
+  ) AS numbered
+) AS offers
+WHERE repeated = 1

@@ -1,0 +1,7 @@
+CASE
+  WHEN ltrim(:cell) LIKE '[%' THEN CAST(CAST(:cell AS JSON) AS TEXT[])
+  ELSE list_transform(
+    regexp_extract_all(:cell, '"(?:[^"\\]|\\.)*"|[^, ][^,]*'),
+    lambda part: CASE WHEN part LIKE '"%' THEN json_extract_string(part, '$') ELSE trim(part) END
+  )
+END
