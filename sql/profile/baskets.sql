@@ -1,0 +1,4 @@
+-- How many lines each basket has.
+SELECT :tid, count(*) AS lines
+FROM :lines AS lines
+GROUP BY :tid

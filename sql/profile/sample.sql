@@ -1,0 +1,6 @@
+-- The items of the baskets that are studied closely, each with its lines. If
+-- those are a sample, a hash picks them: whole, and the same every time.
+SELECT :tid, item, count(*) AS lines
+FROM :lines AS lines
+WHERE (hash(:tid) & 1048575) < :slots
+GROUP BY :tid, item
