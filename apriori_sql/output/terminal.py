@@ -4,51 +4,114 @@ from collections.abc import Sequence
 from typing import Any
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from .text import harmless, item_list, readable
+from .text import figures, harmless, keys, named, readable
 
 # They follow from the other columns, and make room for the items on a screen.
 _IMPLIED = ("antecedent_count", "consequent_count", "size")
-_IMPLIED_WHEN_NARROW = ("leverage", "conviction")
-_WIDE = 120
+_IMPLIED_WHEN_CROWDED = ("leverage", "conviction", "antecedent_value", "consequent_value")
+_NUMBER, _ARROW = "#", "→"
+_GAP = 2
+# Measures move to a table below rather than fold names narrower than the first width.
+# Once some must move, names get the second.
+_SQUEEZED, _AT_EASE = 12, 28
 
 
 def print_rows(
     console: Console, columns: Sequence[str], rows: Sequence[dict[str, Any]], keep: Sequence[str]
 ) -> None:
     """`keep` names columns that the user asked about, which are shown at any width."""
-    crowded = console.width < _WIDE or len(columns) > 12
-    implied = _IMPLIED + _IMPLIED_WHEN_NARROW * crowded
-    shown = [name for name in columns if name not in implied or name in keep]
-    # Segments and tids come before the first of these, and are names even when they are numbers.
-    first = min(shown.index(name) for name in ("items", "antecedent", "rank") if name in shown)
-    numeric = {
-        name for name in shown[first:] if name not in ("items", "item", "antecedent", "consequent")
-    }
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for name in shown:
-        if name == "consequent":
-            table.add_column("", style="dim", no_wrap=True)
+    if not rows:
+        return
+    asked = {name.strip().lower() for given in keep for name in given.split(",")}
+    numeric = figures(columns)
+
+    def column(name: str) -> _Column:
         if name in numeric:
-            table.add_column(Text(name), justify="right", no_wrap=True)
-        else:
-            table.add_column(Text(harmless(name)), style="cyan", overflow="fold", min_width=10)
-    for row in rows:
-        cells = []
-        for name in shown:
-            value = row[name]
-            text = readable(name, value) if name in numeric else _name(value)
-            cells += ["→"] * (name == "consequent") + [harmless(text)]
-        table.add_row(*map(Text, cells))
-    # Let long lines run on rather than lose a column.
-    least = console.measure(table, options=console.options.update(max_width=10_000)).minimum
-    needed = sum(len(name) + 2 if name in numeric else 14 for name in shown)
-    console.width = max(console.width, min(least, needed) if len(shown) < 9 else needed + 8)
-    console.print(table)
+            return _Column(name, [[readable(name, row[name])] for row in rows], "figure")
+        return _Column(name, [_parts(row[name]) for row in rows], "name")
+
+    def without(implied: Sequence[str]) -> list[_Column]:
+        return [column(n) for n in columns if n not in implied or n not in numeric or n in asked]
+
+    shown = without(_IMPLIED)
+    if sum(each.width + _GAP for each in shown) + _GAP > console.width and "all" not in asked:
+        shown = without(_IMPLIED + _IMPLIED_WHEN_CROWDED)
+    if "consequent" in columns[len(keys(columns)) :]:
+        place = [each.heading for each in shown].index("consequent")
+        shown.insert(place, _Column("", [[_ARROW]] * len(rows), "mark"))
+    number = _Column(_NUMBER, [[str(place + 1)] for place in range(len(rows))], "mark")
+    for place, block in enumerate(_blocks(shown, number, console.width)):
+        if place:
+            console.print()
+        console.print(_table(block, console.width), crop=False)
 
 
-def _name(value: Any) -> str:
-    return item_list(value) if isinstance(value, list) else "NULL" if value is None else str(value)
+class _Column:
+    def __init__(self, heading: str, cells: list[list[str]], role: str) -> None:
+        self.heading, self.role = harmless(heading), role
+        self._cells = [[harmless(part) for part in cell] for cell in cells]
+        self.width = max(map(cell_len, [self.heading, *map(", ".join, self._cells)]))
+
+    def folded(self, width: int) -> list[Text]:
+        """A list that is too long for a line breaks between its items."""
+        texts = []
+        for first, *rest in self._cells:
+            lines = [first]
+            for part in rest:
+                if cell_len(f"{lines[-1]}, {part}") + (part is not rest[-1]) <= width:
+                    lines[-1] += f", {part}"
+                else:
+                    lines.append(part)
+            texts.append(Text(",\n".join(lines)))
+        return texts
+
+
+def _parts(value: Any) -> list[str]:
+    if isinstance(value, list) and value:
+        return [named([item]) for item in value]
+    return [named(value)]
+
+
+def _blocks(columns: list[_Column], number: _Column, width: int) -> list[list[_Column]]:
+    """The columns in tables that fit. If there are several, a row has its number in each."""
+
+    def fits(block: list[_Column], names: int) -> bool:
+        widths = (min(c.width, names) if c.role == "name" else c.width for c in block)
+        return sum(widths) + _GAP * (len(block) - 1) <= width
+
+    if fits(columns, _SQUEEZED):
+        return [columns]
+    names = max(place for place, column in enumerate(columns) if column.role == "name") + 1
+    blocks = [[number, *columns[:names]]]
+    for column in columns[names:]:
+        if not fits([*blocks[-1], column], _AT_EASE):
+            blocks.append([number])
+        blocks[-1].append(column)
+    return blocks
+
+
+def _table(columns: list[_Column], width: int) -> Table:
+    # Short names stay whole, and the long ones share what is left.
+    names = sorted((column for column in columns if column.role == "name"), key=lambda c: c.width)
+    room = width + _GAP - sum(_GAP + column.width * (column not in names) for column in columns)
+    widths = {}
+    for place, column in enumerate(names):
+        widths[column] = min(column.width, max(room // (len(names) - place), 2))
+        room -= widths[column]
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1))
+    for column in columns:
+        table.add_column(
+            Text(column.heading),
+            justify="left" if column in names else "right",
+            style={"name": "cyan", "mark": "dim"}.get(column.role, ""),
+            overflow="fold",
+            width=widths.get(column, column.width),
+        )
+    for cells in zip(*(c.folded(widths.get(c, c.width)) for c in columns), strict=True):
+        table.add_row(*cells)
+    return table

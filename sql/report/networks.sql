@@ -42,7 +42,7 @@ networks AS (
     ) AS network
   FROM filled
   -- Repeats only fill out a network that would be nearly bare.
-  WHERE position = 1 OR links <= CASE WHEN repeats = 1 THEN 20 WHEN focus IS NULL THEN 64 ELSE 40 END
+  WHERE position = 1 OR links <= CASE WHEN repeats = 1 THEN 20 WHEN focus IS NULL THEN 56 ELSE 36 END
 )
 SELECT segment, focus, place, repeats
 FROM networks

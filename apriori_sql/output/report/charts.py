@@ -8,7 +8,7 @@ from ..text import counted, readable
 from .digest import BARS, Cell, Digest, Entry, Frequency
 from .labels import label, paragraph, tooltip
 from .network import network
-from .style import ACCENT, MUTED, Figure, axis, colours, figure, strength
+from .style import MUTED, Figure, axis, colours, figure, strength
 
 CHARTS = ("scatter", "network", "matrix", "items")
 
@@ -45,7 +45,6 @@ def scatter(kind: str, entries: Sequence[Entry]) -> Figure:
     # The strongest are drawn last, on top.
     entries = sorted(entries, key=lambda entry: entry.row[colour])
     supports = [entry.row["support"] for entry in entries]
-    skewed = bool(supports) and max(supports) > 8 * min(supports)
     points = {
         "type": "scatter",
         "mode": "markers",
@@ -63,14 +62,22 @@ def scatter(kind: str, entries: Sequence[Entry]) -> Figure:
     return figure(
         [points],
         400,
-        xaxis=axis("Support: share of all baskets", tickformat=".3~%", nticks=7)
-        | ({"type": "log", "dtick": "D2"} if skewed else {}),
+        xaxis=axis("Support: share of all baskets", tickformat=".3~%", nticks=7) | _scale(supports),
         yaxis=axis("Confidence: how often the rule holds", tickformat=".3~%")
         if kind == "rules"
         else axis("Items in the set", dtick=1),
         coloraxis=colours(colour),
         dragmode="select",
     )
+
+
+def _scale(supports: list[float]) -> dict[str, Any]:
+    """Supports crowd just above the threshold, so a wide range of them is drawn by logarithm."""
+    spread = max(supports) / min(supports) if supports else 1
+    if spread < 8:
+        return {}
+    steps = (1, 2, 3, 5) if spread < 50 else (1, 3)
+    return {"type": "log", "tickvals": [step / 10**power for power in range(10) for step in steps]}
 
 
 def matrix(kind: str, cells: Sequence[Cell]) -> Figure:
@@ -96,20 +103,20 @@ def matrix(kind: str, cells: Sequence[Cell]) -> Figure:
     names = {"type": "category", "fixedrange": True, "dtick": 1, "tickfont": {"size": 10}}
     return figure(
         [heatmap],
-        150 + 32 * max(len(rows), 2),
+        150 + 40 * max(len(rows), 2),
         xaxis=axis(
             "Then also" if rules else "",
             side="top",
             tickangle=0,
             categoryarray=list(columns),
-            labelalias={key: label(cell.x, 10, lines=4) for key, cell in columns.items()},
+            labelalias={key: label(cell.x, 12, lines=4) for key, cell in columns.items()},
             **names,
         ),
         yaxis=axis(
             "If a basket holds" if rules else "",
             autorange="reversed",
             labelalias={
-                key: label(cell.y, 40, cell.entry.segment, 2) for key, cell in rows.items()
+                key: label(cell.y, 32, cell.entry.segment, 3) for key, cell in rows.items()
             },
             **names,
         ),
@@ -118,43 +125,48 @@ def matrix(kind: str, cells: Sequence[Cell]) -> Figure:
 
 
 def items(frequencies: Sequence[Frequency]) -> Figure:
+    places = [f"i{place}" for place in range(len(frequencies))]
+    longest = max((found.count for found in frequencies), default=1)
     bars = {
         "type": "bar",
         "orientation": "h",
         "x": [found.count for found in frequencies],
-        "y": [f"i{place}" for place in range(len(frequencies))],
-        "text": [readable("support", found.support) for found in frequencies],
+        "y": places,
         "customdata": list(range(len(frequencies))),
         "hovertext": [
             f"<b>{paragraph(found.item)}</b><br>{counted(found.count, 'baskets')}"
             + ("" if found.segment is None else f"<br>{paragraph(found.segment)}")
             for found in frequencies
         ],
-        "marker": {"color": ACCENT},
-        "textposition": "auto",
-        "textangle": 0,
-        "textfont": {"size": 11},
-        "constraintext": "none",
-        "cliponaxis": False,
+        "marker": {"color": "#b5dcdc"},
     }
-    aliases = {
-        f"i{place}": label([found.item], 26 if found.segment is None else 42, found.segment)
-        for place, found in enumerate(frequencies)
-    }
+    names = (
+        f"<b>{readable('support', found.support)}</b>  {label([found.item], 54, found.segment)}"
+        for found in frequencies
+    )
     return figure(
         [bars],
         400,
         xaxis=axis(
-            "Baskets that hold the item", tickformat=",~r", fixedrange=True, nticks=5, tickangle=0
+            "Baskets",
+            tickformat=",~r",
+            fixedrange=True,
+            nticks=5,
+            showgrid=False,
+            range=[0, longest],
         ),
+        # Names lie on their bars, which leaves both the full width of a phone.
         yaxis=axis(
             type="category",
             range=[BARS - 0.5, -0.5],
             dtick=1,
-            labelalias=aliases,
+            labelalias=dict(zip(places, names, strict=True)),
             fixedrange=True,
-            ticklabelstandoff=6,
+            ticklabelposition="inside",
+            ticklabeloverflow="allow",
+            ticklabelstandoff=3,
             tickfont={"size": 11},
+            showgrid=False,
         ),
-        bargap=0.25,
+        bargap=0.15,
     )

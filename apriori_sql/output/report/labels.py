@@ -29,7 +29,9 @@ def wrapped(text: str, width: int) -> list[str]:
     """Lines of about `width` narrow characters."""
     if cell_len(text) <= width:
         return [text]
-    return textwrap.wrap(text, max(width * len(text) // max(cell_len(text), 1), 1)) or [text]
+    # textwrap breaks at hyphens but not at slashes, unless they are followed by a space.
+    lines = textwrap.wrap(text.replace("/", "/ "), max(width * len(text) // cell_len(text), 1))
+    return [line.replace("/ ", "/") for line in lines] or [text]
 
 
 def fitted(text: str, width: int, lines: int) -> list[str]:
@@ -42,6 +44,9 @@ def fitted(text: str, width: int, lines: int) -> list[str]:
 
 def label(items: list[str], width: int, segment: str | None = None, lines: int = 1) -> str:
     """Items for an axis."""
+    if "".join(items).isupper():
+        # Capitals are wider.
+        width = width * 5 // 6
     suffix = "" if segment is None else f" · {shortened(segment, 14)}"
     share = max((width * lines - len(suffix)) // len(items) - 3, 12)
     text = " + ".join(items)

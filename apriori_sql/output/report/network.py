@@ -15,18 +15,22 @@ _LINK = "#9fb0ba"
 # Graphviz measures in inches of 72 points, and a point is drawn as a pixel.
 _INCH = 72
 _MARGIN = 12
+# Graphviz fills a square and a page is wide, so it lays out narrower boxes than are drawn.
+_STRETCH = 1.4
+# What a laptop shows at once.
+_MOST_WIDTH, _MOST_HEIGHT = 1030, 680
 _KEY_WIDTH = 90
 
 Point = tuple[float, float]
 
 
 def network(kind: str, entries: Sequence[Entry], focus: str | None = None) -> Figure:
-    """`layout.meta.width` is the least width at which no names overlap."""
-    names = {
-        item: fitted(item, 20, 3) for entry in entries for side in entry.sides for item in side
-    }
-    at, (width, height) = _layout(entries, names)
+    """As many of the entries as fit. At `layout.meta.width` or wider, no names overlap."""
+    names = {item: fitted(item, 20, 3) for e in entries for side in e.sides for item in side}
+    entries, at, (width, height) = _fitting(entries, names)
     colour = strength(kind)
+    # The rules drawn are all strong, so the palest shade is kept for no association.
+    shades = [1 if kind == "rules" else 0, *(entry.row[colour] for entry in entries)]
     most = max((entry.row["count"] for entry in entries), default=1)
     dots = {
         "type": "scatter",
@@ -57,6 +61,7 @@ def network(kind: str, entries: Sequence[Entry], focus: str | None = None) -> Fi
             "font": {"size": 11, "color": "white" if item == focus else INK},
         }
         for item, lines in names.items()
+        if item in at
     ]
     spare = max(220 - height, 0) / 2 + _MARGIN
     # A small network is not stretched across a wide page.
@@ -67,7 +72,7 @@ def network(kind: str, entries: Sequence[Entry], focus: str | None = None) -> Fi
         xaxis={"visible": False, "fixedrange": True, "range": [-aside, width + aside]},
         yaxis={"visible": False, "fixedrange": True, "range": [-spare, height + spare]},
         annotations=tags,
-        coloraxis=colours(colour),
+        coloraxis=colours(colour) | {"cmin": min(shades), "cmax": max(shades)},
         meta={"width": width + 2 * aside + _KEY_WIDTH},
     )
 
@@ -106,23 +111,38 @@ def _links(entry: Entry, at: dict[str | int, Point]) -> dict[str, Any]:
     }
 
 
-def _layout(
+def _fitting(
     entries: Sequence[Entry], names: dict[str, list[str]]
+) -> tuple[Sequence[Entry], dict[str | int, Point], Point]:
+    while True:
+        # Scaling keeps the shape; pushing boxes apart takes less room around a hub.
+        for parting in ("compress", "vpsc"):
+            at, (width, height) = _layout(entries, names, parting)
+            if width <= _MOST_WIDTH and height <= _MOST_HEIGHT:
+                return entries, at, (width, height)
+        if len(entries) <= 3:
+            return entries, at, (width, height)
+        entries = entries[: len(entries) * 7 // 8]
+
+
+def _layout(
+    entries: Sequence[Entry], names: dict[str, list[str]], parting: str
 ) -> tuple[dict[str | int, Point], Point]:
     """Where each item and entry goes, and the size of it all."""
     if not entries:
         return {}, (0, 0)
-    sizes: dict[str | int, Point] = {entry.index: (30, 30) for entry in entries}
-    for item, lines in names.items():
+    sizes: dict[str | int, Point] = {entry.index: (26, 24) for entry in entries}
+    for item in dict.fromkeys(item for entry in entries for side in entry.sides for item in side):
+        lines = names[item]
         letter = 7.6 if item.isupper() else 6.2
         sizes[item] = (letter * max(map(cell_len, lines)) + 12, 14.5 * len(lines) + 10)
     # Graphviz sees numbered boxes, never a name.
     number = {node: place for place, node in enumerate(sizes)}
-    graph = pygraphviz.AGraph(overlap="vpsc", sep="+9", pack="14", splines="none", start="1")
+    graph = pygraphviz.AGraph(overlap=parting, sep="+6,8", pack="6", splines="none", start="1")
     graph.node_attr.update(shape="box", label="", fixedsize="true")
-    graph.edge_attr.update(len="1.0")
+    graph.edge_attr.update(len="0.8")
     for node, (width, height) in sizes.items():
-        graph.add_node(number[node], width=width / _INCH, height=height / _INCH)
+        graph.add_node(number[node], width=width / _STRETCH / _INCH, height=height / _INCH)
     for entry in entries:
         graph.add_edges_from((number[start], number[end]) for start, end in _ties(entry))
     graph.layout("neato")
@@ -130,5 +150,5 @@ def _layout(
     at: dict[str | int, Point] = {}
     for node, place in number.items():
         x, y = map(float, graph.get_node(place).attr["pos"].split(","))
-        at[node] = round(x - left), round(y - bottom)
-    return at, (round(right - left), round(top - bottom))
+        at[node] = round((x - left) * _STRETCH), round(y - bottom)
+    return at, (round((right - left) * _STRETCH), round(top - bottom))

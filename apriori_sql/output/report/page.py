@@ -27,6 +27,9 @@ from .network import network
 
 MOST_BYTES = 5_000_000
 FINDINGS = 6
+# The table may be wider than the screen, so its columns go by how much they matter.
+_FIRST = ("size", "count", "support", "confidence", "lift", "value")
+_LAST = ("antecedent_count", "consequent_count", "leverage", "conviction")
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ def _page(digest: Digest, run: Run) -> str:
         kind=digest.kind,
         findings=best[:FINDINGS],
         segments=data["segments"],
-        figures=figures(digest.columns),
+        figures=data["columns"],
         meanings=meanings(digest.kind, digest.columns),
         settings={name: without_passwords(text) for name, text in run.settings.items()},
         notices=[without_passwords(notice) for notice in run.notices],
@@ -82,6 +85,7 @@ def _page(digest: Digest, run: Run) -> str:
 def _views(digest: Digest) -> dict[str, Any]:
     """What report.js draws and narrows."""
     kind, entries, columns = digest.kind, digest.entries, figures(digest.columns)
+    columns.sort(key=lambda name: (name != digest.sort and name not in _FIRST, name in _LAST))
     segments = [found.segment for found in (*digest.frequencies, *entries)]
     return {
         "kind": kind,

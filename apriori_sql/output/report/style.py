@@ -6,9 +6,9 @@ from typing import Any
 Figure = dict[str, Any]
 
 INK, MUTED, GRID, ACCENT = "#1c2b33", "#5b6b75", "#e8edf0", "#1f7a8c"
-FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif'
+FONT = '-apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif'
 # Darker is stronger, also in grey and to the colour-blind.
-_SHADES = ("#f3d9a0", "#9fcfa8", "#3fa7a8", "#246b94", "#232f66")
+_SHADES = ("#f3d9a0", "#a9d6ae", "#58b7b4", "#246b94", "#232f66")
 
 
 def figure(data: list[dict[str, Any]], height: float, **layout: Any) -> Figure:

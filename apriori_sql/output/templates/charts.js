@@ -37,6 +37,8 @@ class Charts {
       chart.style.height = `${figure.layout.height}px`;
       await Plotly.react(chart, figure.data, figure.layout, PLOTLY_CONFIG);
       if (isNew) this.listen(id);
+      const frame = chart.parentElement;
+      if (id === "network") frame.scrollLeft = (frame.scrollWidth - frame.clientWidth) / 2;
     }
     document.body.ariaBusy = false;
   }
@@ -76,8 +78,9 @@ class Charts {
       return (!filters.narrowed || item === filters.item || mentioned.has(key(segment, item))) && room-- > 0;
     });
     const [bars] = figure.data;
+    figure.layout.xaxis.range = [0, Math.max(...bars.x)];
     bars.marker.color = bars.customdata.map((at) =>
-      data.frequencies[at][1] === filters.item ? "#d9822b" : bars.marker.color,
+      data.frequencies[at][1] === filters.item ? "#f3c98b" : bars.marker.color,
     );
     return figure;
   }
@@ -97,8 +100,8 @@ class Charts {
     });
     const { layout } = figure;
     layout.xaxis.categoryarray = layout.xaxis.categoryarray.filter((key) => columns.has(key));
-    layout.height = Math.max(110 + 32 * rows.size, 200);
-    $("matrix").style.minWidth = `${300 + 68 * columns.size}px`;
+    layout.height = Math.max(110 + 40 * rows.size, 200);
+    $("matrix").style.minWidth = `${290 + 71 * columns.size}px`;
     $("matrix").style.maxWidth = `${420 + 110 * columns.size}px`;
     const drawn = figure.data[0].x.length;
     $("matrix-note").textContent =
@@ -119,7 +122,7 @@ class Charts {
     const best = data.networks.reduce((a, b) => (merit(b) > merit(a) ? b : a));
     $("network-note").textContent =
       hits(best) && hits(best) < matching.size
-        ? `Drawn are ${hits(best)} of ${number(matching.size)} ${data.kind}, strong ones that cover many items.`
+        ? `Drawn: ${hits(best)} of ${number(matching.size)}, chosen for strength and variety.`
         : "";
     if (!hits(best)) return null;
 

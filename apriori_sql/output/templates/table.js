@@ -1,6 +1,6 @@
 // The table: sorted, and shown a page at a time.
 
-const PAGE_ROWS = 12;
+const PAGE_ROWS = 10;
 const SIDES = { items: 0, antecedent: 0, consequent: 1 };
 
 class Table {
@@ -56,14 +56,14 @@ class Table {
         const onclick = () => this.filters.toggle(field, value);
         return element("button", { onclick, ariaPressed: value === this.filters[field] }, value);
       });
-      return element("td", { className: "name" }, element("div", {}, ...buttons));
+      return element("td", { className: `name ${field}` }, element("div", {}, ...buttons));
     };
     return element(
       "tr",
       {},
       ...(row.segment === null ? [] : [names("segment", [row.segment])]),
       ...row.sides.map((side) => names("item", side)),
-      ...row.texts.map((text) => element("td", {}, text)),
+      ...row.texts.map((text, place) => element("td", { title: $("measure").options[place].text }, text)),
     );
   }
 }

@@ -1,0 +1,200 @@
+"""What the database puts on the page, and the same charts from Python."""
+
+import html
+import random
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+from databases import ROOT
+from pages import data_of, text_of
+
+import apriori_sql
+from apriori_sql.output.report import page
+
+BASKETS = [["bread", "butter"]] * 3 + [["bread"], ["tea", "butter"]] + [["tea"]] * 5
+
+
+def shop(seed):
+    """Lines of (tid, item, store, price). One store has no name."""
+    chance = random.Random(seed)
+    return [
+        (tid, item, ["north", "south", None][tid % 3], item + 1)
+        for tid in range(90)
+        for item in range(7)
+        if chance.random() < 0.75 - item / 14
+    ]
+
+
+def store_of(value):
+    return "NULL" if value is None else value
+
+
+def key(row):
+    sides = [row[side] for side in ("items", "antecedent", "consequent") if side in row]
+    return store_of(row["store"]), *(tuple(map(str, side)) for side in sides)
+
+
+def keys_on(data):
+    return [(row["segment"], *map(tuple, row["sides"])) for row in data["rows"]]
+
+
+@pytest.mark.parametrize("kind", ["rules", "itemsets"])
+def test_the_page_holds_the_rows_and_true_frequencies(db, kind, tmp_path):
+    lines = shop(1)
+    names = {item: f"name {item}" for item in range(7)}
+    with apriori_sql.mine(
+        db.connection,
+        table=db.table(lines, ("tid", "item", "store", "price")),
+        labels=db.table(names.items(), ("item", "name")),
+        by="store",
+        value="price",
+        min_count=7,
+    ) as result:
+        rows = getattr(result, kind)()
+        rows.save(tmp_path / "r.html")
+        expected = {key(row): row for row in rows}
+    data = data_of(tmp_path / "r.html")
+    assert sorted(keys_on(data)) == sorted(expected) and len(expected) == data["total"] > 30
+    for shown, row in zip(data["rows"], map(expected.get, keys_on(data)), strict=True):
+        values = [min(float(row[name]), 1e308) for name in data["columns"]]
+        assert shown["values"] == pytest.approx(values)
+
+    counts = Counter((store_of(store), names[item]) for _, item, store, _ in lines)
+    bars = zip(map(tuple, data["frequencies"]), data["items"]["data"][0]["x"], strict=True)
+    assert dict(bars) == {item: count for item, count in counts.items() if count >= 7}
+
+    # The cells of one row of the matrix share a segment and an antecedent or item.
+    cells, rows_of = data["matrix"]["data"][0], {}
+    for y, index in zip(cells["y"], cells["customdata"], strict=True):
+        rows_of.setdefault(y, []).append(keys_on(data)[index])
+    for members in rows_of.values():
+        assert len({member[0] for member in members}) == 1
+        assert set.intersection(*(set(member[1]) for member in members))
+    pairs = sum(row.get("size") == 2 for row in expected.values())
+    assert len(cells["x"]) == (len(expected) if kind == "rules" else 2 * pairs)
+
+    for network in data["networks"]:
+        for index in network["data"][-1]["customdata"]:
+            segment, *sides = keys_on(data)[index]
+            assert network["segment"] in (None, segment)
+            assert network["focus"] in (None, *sum(sides, ()))
+
+
+def test_a_large_result_is_a_stated_selection(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(page, "ROOM", 60)
+    table = db.table(shop(2), ("tid", "item", "store", "price"))
+    with apriori_sql.mine(db.connection, table=table, by="store", min_count=4) as result:
+        rules = result.rules()
+        rules.save(tmp_path / "r.html")
+        everything = list(rules)
+    shown = keys_on(data_of(tmp_path / "r.html"))
+    assert len(shown) <= 60 < len(everything)
+    assert f"{len(shown)} of the {len(everything):,} rules: the best 24" in text_of(
+        tmp_path / "r.html"
+    )
+    for store in ("north", "south", None):
+        ranked = [key(row) for row in everything if row["store"] == store]
+        assert set(ranked[:8]) <= set(shown)
+        for item in "0123456":
+            best = next((rule for rule in ranked if item in rule[1] + rule[2]), None)
+            assert best is None or best in shown
+    # The scatter keeps its outline, though the commonest rules have little lift.
+    supports = {key(row): row["support"] for row in everything}
+    assert max(supports[rule] for rule in shown) > 0.55 * max(supports.values())
+
+
+def test_a_page_that_is_too_heavy_holds_fewer_rows(duck, tmp_path, monkeypatch):
+    table = duck.table(shop(2), ("tid", "item", "store", "price"))
+    with apriori_sql.mine(duck.connection, table=table, min_count=4, measure="all") as result:
+        rules = result.rules()
+        rules.save(tmp_path / "whole.html")
+        limit = (tmp_path / "whole.html").stat().st_size - 5000
+        monkeypatch.setattr(page, "MOST_BYTES", limit)
+        rules.save(tmp_path / "light.html")
+        assert f"of the {len(rules)} rules" in text_of(tmp_path / "light.html")
+    assert (tmp_path / "light.html").stat().st_size < limit
+
+
+def test_the_best_rule_is_told_in_words_with_its_money(duck, tmp_path):
+    price = {"bread": 2.5, "butter": 4.0, "tea": 1.0}
+    lines = [(tid, item, price[item]) for tid, basket in enumerate(BASKETS) for item in basket]
+    table = duck.table(lines, ("tid", "item", "price"))
+    with apriori_sql.mine(duck.connection, table=table, value="price", min_count=2) as result:
+        result.rules().save(tmp_path / "r.html")
+    text = text_of(tmp_path / "r.html")
+    assert "with bread are 1.88 times as likely as the average basket to hold butter." in text
+    assert "True of 3 of 4 such baskets" in text
+    assert "came to 19.50, the last one alone to 12.00." in text
+    assert "Such baskets75.0%" in text and "All baskets40.0%" in text
+
+
+def test_the_script_on_the_page_gives_the_rows(duck, tmp_path):
+    with duck.mine(BASKETS, min_count=2) as result:
+        rules = result.rules()
+        rules.chart("items")
+        rules.save(tmp_path / "r.html")
+        expected = [tuple(row.values()) for row in rules]
+    script = data_of(tmp_path / "r.html")["script"]
+    assert duck.query(script) == expected and "apriori_place" not in script
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "postgresql://ann:hunter2@db/sales",
+        "host=db password=hunter2 user=ann",
+        "host=db password=''my hunter2''",
+    ],
+)
+def test_passwords_in_a_query_stay_off_the_page(duck, tmp_path, secret):
+    query = f"SELECT *, '{secret}' AS link FROM {duck.baskets(BASKETS)}"
+    with apriori_sql.mine(duck.connection, query=query, min_count=2) as result:
+        result.rules().save(tmp_path / "r.html")
+    everything = text_of(tmp_path / "r.html") + str(data_of(tmp_path / "r.html"))
+    assert "hunter2" not in everything and "AS link" in everything
+
+
+def test_charts_are_plotly_figures(db):
+    with db.mine(BASKETS, min_count=1, min_confidence=0) as result:
+        rules = result.rules()
+        scatter, network, matrix, items = map(
+            rules.chart, ["scatter", "network", "matrix", "items"]
+        )
+        points = sorted((row["support"], row["confidence"], row["lift"]) for row in rules)
+        with pytest.raises(apriori_sql.InputError, match="Did you mean matrix"):
+            rules.chart("matrx")
+    (marks,) = scatter.data
+    assert sorted(zip(marks.x, marks.y, marks.marker.color, strict=True)) == points
+    assert sorted(matrix.data[0].z) == sorted(lift for *_, lift in points)
+    assert {tag.text for tag in network.layout.annotations} == {"bread", "butter", "tea"}
+    assert items.data[0].x == (6, 4, 4)
+
+
+def test_charts_of_nothing_are_empty(duck):
+    with duck.mine(BASKETS, min_count=9) as result:
+        for name in ("scatter", "network", "matrix", "items"):
+            assert not result.rules().chart(name).data[-1].x
+
+
+def test_a_notebook_shows_the_first_rows_as_text(duck):
+    name = "<script>alert(1)</script>"
+    with duck.mine([[name, "b", "c", "d"]], min_count=1) as result:
+        itemsets = result.itemsets()
+        table = itemsets._repr_html_()
+    assert html.escape(name) in table and name not in table
+    assert table.count("<tr>") == 11 and "The first 10 of 15 itemsets" in table
+    assert itemsets._repr_html_() is None
+
+
+def test_the_command_needs_no_data_frame_library(tmp_path):
+    program = (
+        "import sys; sys.modules.update(dict.fromkeys(['pandas', 'numpy', 'polars', 'pyarrow']));"
+        "from apriori_sql.cli import main; main()"
+    )
+    textbook = ROOT / "examples/textbook.csv"
+    command = ["rules", textbook, "--min-count", "2", "--quiet", "-o", tmp_path / "r.html"]
+    done = subprocess.run([sys.executable, "-c", program, *command], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert "Rules found16" in text_of(tmp_path / "r.html")
