@@ -2,6 +2,6 @@
 SELECT
   apriori_place AS place,
   apriori_segment AS segment,
-  len(:items) AS size,
+  array_length(:items) AS size,
   unnest(:items) AS item
 FROM :rows AS numbered
