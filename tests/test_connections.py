@@ -110,12 +110,14 @@ def test_a_locked_file(tmp_path, cli):
 def test_duckdb_settings_survive_an_error_that_ends_the_transaction(duck):
     table = duck.baskets(BASKETS)
     duck.query("SET SESSION perfect_ht_threshold = 7")
-    before = duck.query(SETTINGS["duckdb"])
+    # That one still shows the ended transaction's value, though it no longer applies.
+    lasting = "SELECT name, value FROM duckdb_settings() WHERE name NOT LIKE 'current_transaction%'"
+    before = duck.query(lasting)
     for opening, closing in (("SELECT 1", "SELECT 1"), ("BEGIN", "ROLLBACK")):
         duck.query(opening)
         with pytest.raises(apriori_sql.InputError):
             apriori_sql.mine(duck.connection, table=table, where="CAST(item AS INTEGER) > 0")
         duck.query(closing)
-        assert duck.query(SETTINGS["duckdb"]) == before
+        assert duck.query(lasting) == before
     duck.query("SET GLOBAL preserve_insertion_order = false")
     assert duck.query("SELECT current_setting('preserve_insertion_order')") == [(False,)]

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, ClassVar
 
-from ..errors import AprioriError, InputError
+from ..errors import AprioriError, DatabaseError, InputError
 from ..journal import Journal, Role, Statement
 from ..statements.dialects import Dialect
 from ..statements.relations import Column, Relation, Select, Table, reference
@@ -38,6 +38,19 @@ class Traits:
     row_cost: float  # to join and group a row
     word_cost: float  # to AND and count 64 bits
     row_id: str | None = None  # a column that numbers a stored table's rows for free
+    distributed: bool = False  # joins cross a network
+
+
+@contextmanager
+def spooling() -> Iterator[None]:
+    """Explains a failure to keep rows in a temporary file."""
+    try:
+        yield
+    except OSError as error:
+        raise DatabaseError(
+            f"Could not keep the rows in {tempfile.gettempdir()}: {error.strerror}. "
+            "Free space there, or set TMPDIR."
+        ) from None
 
 
 class Engine(ABC):
@@ -198,7 +211,7 @@ class Engine(ABC):
 
     def detached(self, select: Select) -> Iterator[list[Row]]:
         """The rows in batches that need no `working`, so that the caller's code may run between."""
-        with ExitStack() as stack:
+        with spooling(), ExitStack() as stack:
             spool, batches = stack.enter_context(tempfile.TemporaryFile()), 0
             for batch in self.stream(select):
                 pickle.dump(batch, spool)

@@ -188,7 +188,7 @@ class DuckDB(Engine):
     def _lenient(self) -> Iterator[None]:
         """A mistyped column must not cost the caller their transaction."""
         before = self._current(f"current_{_POLICY}", f"default_{_POLICY}")
-        if _LENIENT in before.values():
+        if before[f"default_{_POLICY}"] == _LENIENT:
             yield
             return
         self._run(f"SET current_{_POLICY} = '{_LENIENT}'")

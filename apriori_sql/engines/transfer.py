@@ -8,9 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
-from ..errors import DatabaseError
 from ..statements.relations import Column, Select, Table
-from .base import Engine
+from .base import Engine, spooling
 from .duckdb import DuckDB
 
 if TYPE_CHECKING:
@@ -70,9 +69,8 @@ def copy_to_postgres(origin: DuckDB, rows: Select, target: Engine, name: str, re
             origin.connection.execute(
                 f"COPY ({select}) TO {dialect.literal(str(path))} ({options})"
             ).fetchall()
-        with path.open("rb") as file:
-            declared = list(map(_in_postgres, columns))
-            return cast("Postgres", target).publish_csv(file, declared, name, replace)
+        with path.open("rb") as file, cast("Postgres", target).publishing(name) as table:
+            return table.copy_into(file, list(map(_in_postgres, columns)), replace)
 
 
 def _from_postgres(origin: "Postgres", rows: Select, target: DuckDB, label: str) -> Table:
@@ -162,11 +160,5 @@ def _for_postgres(name: str, column: Column) -> str:
 
 @contextmanager
 def _spool(label: str) -> Iterator[Path]:
-    try:
-        with tempfile.TemporaryDirectory(prefix="apriori-sql-") as folder:
-            yield Path(folder) / f"{label}.csv"
-    except OSError as error:
-        raise DatabaseError(
-            f"Could not keep the rows in {tempfile.gettempdir()}: {error.strerror}. "
-            "Free space there, or set TMPDIR."
-        ) from None
+    with spooling(), tempfile.TemporaryDirectory(prefix="apriori-sql-") as folder:
+        yield Path(folder) / f"{label}.csv"

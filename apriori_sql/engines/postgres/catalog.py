@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from psycopg.errors import InsufficientPrivilege
+
 from ...errors import DatabaseError, InputError, unknown
 from ...statements.relations import Column, Kind
 from ..base import WORK_PREFIX, Listed
@@ -22,6 +24,13 @@ class Access:
     # Whether another client may get this server session when the transaction ends.
     pooled: bool
     one_snapshot: bool
+
+    def check_writable(self, option: str) -> None:
+        if self.read_only:
+            raise InputError(
+                f"{option} must write, and {self.read_only}. "
+                "Leave it out, or connect where you may write."
+            )
 
 
 def access(session: Session) -> Access:
@@ -68,7 +77,20 @@ def definitions(session: Session, table: Listed) -> list[str]:
     return [sql for (sql,) in rows]
 
 
-def columns(session: Session, select: str) -> list[Column]:
+def describe(session: Session, select: str) -> tuple[list[Column], str | None]:
+    """A SELECT's columns, and a table whose row-level security narrows it, if any does."""
+    try:
+        with session.attempt(keep=False):
+            # With this off, the server refuses what a policy would narrow, also behind a view.
+            session.run("SET LOCAL row_security = off")
+            return _columns(session, select), None
+    except InsufficientPrivilege as refusal:
+        table = (refusal.diag.message_primary or "").partition('"')[2].rpartition('"')[0]
+    with session.attempt():
+        return _columns(session, select), table or "the source"
+
+
+def _columns(session: Session, select: str) -> list[Column]:
     """A domain is described as the type behind it, in an array too."""
     shape = session.shape(select)
     types = session.ask(
@@ -86,6 +108,11 @@ def columns(session: Session, select: str) -> list[Column]:
         Column(name, type, "integer" if type in _INTEGERS else _KINDS.get(category, "other"))
         for (name, *_), (type, category) in zip(shape, types, strict=True)
     ]
+
+
+def all_exist(session: Session, names: list[str]) -> bool:
+    absent = "SELECT 1 FROM unnest(CAST(%s AS text[])) AS name WHERE to_regclass(name) IS NULL"
+    return not session.ask(absent, names)
 
 
 def work_tables(session: Session, prefix: str) -> list[str]:

@@ -1,16 +1,16 @@
 """The engine: where work tables live, and for how long."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import IO, Any
 
 import psycopg
 
-from ...errors import AprioriError, InputError
+from ...errors import InputError
 from ...journal import Journal
 from ...options import Options
 from ...statements.dialects import Dialect
-from ...statements.relations import Column, Relation, Select
+from ...statements.relations import Column, Select
 from ..base import Engine, Listed, Row, Traits
 from . import catalog, settings
 from .connecting import translated
@@ -23,7 +23,6 @@ BATCH_ROWS = 20_000
 class Postgres(Engine):
     dialect = Dialect("postgres")
     traits = Traits(bit_widths=(512, 8192), row_cost=350, word_cost=20)
-    planning = settings.PLANNING
     access: catalog.Access
 
     def __init__(
@@ -54,6 +53,7 @@ class Postgres(Engine):
         )
 
     def frame(self) -> tuple[list[str], list[str]]:
+        # The engine that writes scripts borrows this method, and has no options.
         planning = set_local(getattr(self, "planning", settings.PLANNING))
         drop = [_drop_all(list(self.work))] if self.work and not self.inline else []
         return ["BEGIN ISOLATION LEVEL REPEATABLE READ", *planning], [*drop, "COMMIT"]
@@ -93,14 +93,11 @@ class Postgres(Engine):
         if self.work and self.inline:
             # A new snapshot. On a caller's connection every call has one, and steps allow for it.
             self.epoch += self.session.owned
-        elif self.work:
-            present = catalog.work_tables(self.session, self.prefix)
-            if not {name.rpartition(".")[2] for name in present} >= {
-                name.rpartition(".")[2] for name in self.work
-            }:
-                self.execute(_drop_all(list(self.work)))
-                self.work.clear()
-                self.epoch += 1
+        elif self.work and not catalog.all_exist(self.session, list(self.work)):
+            # They went with a transaction, ours or the caller's.
+            self.execute(_drop_all(list(self.work)))
+            self.work.clear()
+            self.epoch += 1
 
     def _survey(self) -> None:
         """Settle what is the same for every transaction."""
@@ -109,7 +106,7 @@ class Postgres(Engine):
             session.set(settings.WATCHFUL)
             self._settings |= settings.WATCHFUL
         if options.work_schema:
-            self._check_writable("--work-schema")
+            access.check_writable("--work-schema")
             named = self.dialect.table_parts(options.work_schema)[-1]
             self._schema = catalog.writable_schema(session, named, "--work-schema")
         elif (access.read_only or not access.may_create_temp) and not self.inline:
@@ -207,19 +204,12 @@ class Postgres(Engine):
         return copy
 
     def _describe(self, sql: str) -> list[Column]:
-        try:
-            # With this off, the server refuses a query that a policy would narrow.
-            with self.session.attempt(keep=False):
-                self._run("SET LOCAL row_security = off")
-                return catalog.columns(self.session, sql)
-        except psycopg.errors.InsufficientPrivilege as refusal:
-            with self.session.attempt():
-                columns = catalog.columns(self.session, sql)
-            table = (refusal.diag.message_primary or "").partition('"')[2].rpartition('"')[0]
+        columns, narrowed = catalog.describe(self.session, sql)
+        if narrowed:
             self.journal.notice(
-                f"Row-level security applies to {table}: only the rows that it shows are used."
+                f"Row-level security applies to {narrowed}: only the rows that it shows are used."
             )
-            return columns
+        return columns
 
     def tables(self) -> list[Listed]:
         with translated():
@@ -232,59 +222,23 @@ class Postgres(Engine):
     # Writing
 
     def check_publishing(self, name: str) -> None:
-        self._check_writable("--into")
-        *schema, table = self.dialect.table_parts(name)
-        if len(table.encode()) > 63:
-            raise InputError(f"--into {name}: PostgreSQL would cut it to 63 bytes. Shorten it.")
+        self.access.check_writable("--into")
         with translated():
-            target = self._target(name)
-            if not target.exists():
-                catalog.writable_schema(self.session, schema[-1] if schema else None, "--into")
-
-    def _check_writable(self, option: str) -> None:
-        if self.access.read_only:
-            raise InputError(
-                f"{option} must write, and {self.access.read_only}. "
-                "Leave it out, or connect where you may write."
-            )
+            Target(self, self.session, name).check()
 
     def publish(self, rows: Select, name: str, replace: bool) -> int | None:
-        with self._publishing(name) as target:
-            if not (replace and target.exists()):
-                create = f"CREATE TABLE {target.name} AS\n{self.complete(rows)}"
-                return self.execute(create, rows.purpose)
-            columns = self.columns(rows)
-            new: Relation = rows
-
-            def stage() -> None:
-                nonlocal new
-                new = self.store("published", rows)
-
-            target.empty(columns, before_locking=stage)
-            select = self.complete(self.dialect.select(new))
-            count = self.execute(f"INSERT INTO {self._listed(target, columns)}\n{select}")
-            self.drop(new)
-            return count
-
-    def publish_csv(
-        self, file: IO[bytes], columns: Sequence[Column], name: str, replace: bool
-    ) -> int:
-        with self._publishing(name) as target:
-            if replace and target.exists():
-                target.empty(columns, before_locking=lambda: None)
-            else:
-                self.execute(f"CREATE TABLE {target.name} ({', '.join(target.declared(columns))})")
-            copy = f"COPY {self._listed(target, columns)} FROM STDIN (FORMAT csv)"
-            return self.session.copy_in(copy, file)
+        with self.publishing(name) as target:
+            return target.select_into(rows, replace)
 
     @contextmanager
-    def _publishing(self, name: str) -> Iterator[Target]:
+    def publishing(self, name: str) -> Iterator[Target]:
+        """What is done to the table is whole or undone and, on our own connection, committed."""
         first = len(self.journal.statements)
         with translated():
             try:
                 with self.session.attempt():
-                    yield self._target(name)
-            except (AprioriError, psycopg.Error):
+                    yield Target(self, self.session, name)
+            except BaseException:
                 # They were undone, so a replay must not empty the table.
                 for statement in self.journal.statements[first:]:
                     statement.role = "probe"
@@ -292,12 +246,6 @@ class Postgres(Engine):
             if self.session.owned:
                 self._end()
                 self._begin()
-
-    def _target(self, name: str) -> Target:
-        return Target(self, self.session, self.dialect.quote(*self.dialect.table_parts(name)))
-
-    def _listed(self, target: Target, columns: Sequence[Column]) -> str:
-        return f"{target.name} ({', '.join(self.dialect.quote(c.name) for c in columns)})"
 
 
 def _drop_all(names: list[str]) -> str:
