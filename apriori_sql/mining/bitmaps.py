@@ -81,7 +81,7 @@ class DenseCounter(BitmapCounter):
 
     def pairs(self, singles: Relation) -> Select:
         if not (sieve := self._sieve):
-            return self.step("bitmap/dense_pairs", bitmaps=self._bitmaps)
+            return self.step("bitmap/dense_pairs", level=singles, bitmaps=self._bitmaps)
         sieved = self.step(
             "bitmap/sieved_pairs", sieve=sieve.cells, level=singles, **sieve.bindings
         )

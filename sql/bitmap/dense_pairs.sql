@@ -1,5 +1,10 @@
--- Count every pair of items by the bits they share.
+-- Count every pair from L1 by the bits its items share.
+WITH singles AS (
+  SELECT level.id, level.parent, bitmaps.block, bitmaps.bits
+  FROM :level AS level
+  JOIN :bitmaps AS bitmaps ON bitmaps.id = level.id
+)
 SELECT a.id AS parent, b.id AS last, CAST(sum(bit_count(a.bits & b.bits)) AS BIGINT) AS count
-FROM :bitmaps AS a
-JOIN :bitmaps AS b ON b.block = a.block AND a.id < b.id
+FROM singles AS a
+JOIN singles AS b ON b.parent = a.parent AND b.block = a.block AND a.id < b.id
 GROUP BY a.id, b.id
