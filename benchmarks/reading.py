@@ -24,6 +24,7 @@ from apriori_sql.sources.opening import open_source
 
 
 def write(path: Path, select: str) -> None:
+    duckdb.execute("SET enable_progress_bar = false")
     duckdb.execute(f"COPY ({select}) TO '{path}' (HEADER false, QUOTE '', DELIMITER '|')")
 
 
@@ -45,6 +46,7 @@ def write_onehot(path: Path, columns: int, rows: int) -> None:
 
 def read_with_duckdb(path: Path) -> None:
     with duckdb.connect(config={"preserve_insertion_order": False}) as connection:
+        connection.execute("SET enable_progress_bar = false")
         connection.execute(f"CREATE TEMP TABLE lines AS FROM read_csv('{path}')").fetchall()
 
 

@@ -52,6 +52,7 @@ SAVED = {
     "trailing commas": lambda text: text.replace("\n", ",\n"),
     "quoted": lambda text: '"' + text.replace(",", '","').replace("\n", '"\n"')[:-1],
     "title": lambda text: "Sales of May 2024\n\n" + text,
+    "comments": lambda text: "# Exported: today\n# By: Ann\n" + text,
     "padded title": lambda text: ("Sales of May 2024,\n,\n" + text).replace("\n", "\r\n"),
 }
 
@@ -117,6 +118,18 @@ def test_what_comes_late_is_read_like_the_rest(file, late):
 def test_a_late_long_basket_is_whole(file):
     items = [f"i{n}" for n in range(3000)]
     assert baskets_of(file("a,b\na\n" * 2000 + ",".join(items)))[4001] == set(items)
+
+
+@pytest.mark.parametrize("layout", ["onehot", "categorical"])
+def test_a_table_of_many_columns(file, layout):
+    header = ",".join(["id", *(f'"i,{n}"' for n in range(300))]) + "\n"
+    rows = [", ".join([str(t), *(str(int(n % 100 == t)) for n in range(300))]) for t in (1, 2)]
+    text = header + rows[0] + "\n\n" + header + rows[1] + "\n"
+    found = baskets_of(file(text), layout=layout, where='"i,2" = 1')
+    present = {item.removesuffix("=1") for item in found[2] if not item.endswith("=0")}
+    assert (list(found), present) == ([2], {"i,2", "i,102", "i,202"})
+    with pytest.raises(InputError, match=r"Line 6 of .* has 2 cells"):
+        lines_of(file(text + "3,1\n"), layout=layout)
 
 
 @pytest.mark.parametrize(

@@ -38,8 +38,9 @@ class Typing:
                 notations = [INTEGER] if mentioned or shape.layout == "long" else []
             elif mentioned:
                 notations = [*EXACT, BOOLEAN, *numbers, *dates]
-            elif name in items:
-                with_commas = shape.layout == "categorical" and self._has_commas(place)
+            elif name in items or name == shape.packed:
+                with_commas = shape.layout == "categorical" and not shape.packed
+                with_commas = with_commas and self._has_commas(place)
                 notations = numbers if with_commas else []
             else:
                 continue

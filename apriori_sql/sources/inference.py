@@ -1,5 +1,6 @@
 """Decides how a grid holds its baskets, or says which option would settle it."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ class Shape:
     separator: str | None = None
     # The user did not name the tid, so it must not merge rows.
     guessed_tid: bool = False
+    # An array column that holds the cells of `items`, in place of those columns.
+    packed: str | None = None
 
     def described(self, grid: Grid) -> str:
         header = "" if grid.header else ", no header"
@@ -71,7 +74,8 @@ class _Inference:
         if layout == "onehot" and not self.grid.header:
             raise InputError("The onehot layout needs a first row that names the items.")
         guessed = () if self.tid else self._ids(layout)
-        rest = tuple(name for name in self.free if name not in guessed)
+        others = {*guessed, *(self._filtered_words() if layout == "onehot" else ())}
+        rest = tuple(name for name in self.free if name not in others)
         if not rest:
             raise InputError(f"No column is left for the items among {listing(self.columns)}.")
         items, separator = self._basket(rest) if layout == "basket" else (rest, None)
@@ -167,9 +171,15 @@ class _Inference:
         return are_numbers and sparse and not any(map(clues.is_common_name, names))
 
     def _filtered_words(self) -> list[str]:
-        where = (self.options.where or "").lower()
-        named = (name for name in self.free if where and name.lower() in where)
-        return [name for name in named if not clues.are_flags(self._cells(name))]
+        """Columns of words or dates that are there for --where, and so are no one-hot items."""
+        where = re.sub(r"'[^']*'", "", self.options.where or "").lower()
+        named = (
+            name
+            for name in self.free
+            if name.lower() in where
+            and re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", where)
+        )
+        return [name for name in named if not clues.are_amounts(self._cells(name))]
 
     def _ids(self, layout: str) -> tuple[str, ...]:
         """The column that names each row, if one plainly does."""

@@ -12,7 +12,7 @@ from . import clues
 from .grid import Grid
 from .inference import Shape
 from .lines import Lines, numbered
-from .long import compared_exactly, condition, long_lines
+from .long import check_expressions, compared_exactly, condition, long_lines
 from .names import resolve_column
 
 
@@ -21,6 +21,7 @@ def reshape(engine: Engine, grid: Grid, shape: Shape, options: Options, stable: 
     if shape.layout == "long":
         named = replace(options, tid=shape.tid, item=shape.items[0])
         return long_lines(engine, grid.rows, grid.columns, named, stable)
+    check_expressions(engine, grid.rows, options)
     wide = _Wide(engine, grid, shape, options)
     rows, kind = getattr(wide, shape.layout)()
     by = tuple(column.name for column in wide.by)
@@ -34,7 +35,10 @@ class _Wide:
         self.engine, self.dialect = engine, engine.dialect
         self.grid, self.shape, self.options = grid, shape, options
         columns = {column.name: column for column in grid.columns}
-        self.items = [columns[name] for name in shape.items]
+        self.items = [
+            Column(name, "VARCHAR", "text") if shape.packed else columns[name]
+            for name in shape.items
+        ]
         self.tid = [columns[name] for name in shape.tid]
         self.by = [resolve_column(name, grid.columns) for name in options.by]
         if shape.guessed_tid and not self._names_each_row():
@@ -70,15 +74,6 @@ class _Wide:
         return self.engine.store("lines", lines), item.kind
 
     def onehot(self) -> tuple[Table, Kind]:
-        where = self.dialect.words(self.options.where or "", "--where")
-        sample, columns = self.grid.sample, list(self.grid.columns)
-        # A column of words or dates that --where filters on is no item.
-        self.items = [
-            column
-            for column in self.items
-            if column.name.lower() not in where
-            or clues.are_amounts(clues.column(sample(), columns.index(column)))
-        ]
         nominal = [column.name in self.grid.nominal for column in self.items]
         cells, names = self._cells(clues.NO, nominal), self._names(nominal)
         yes = self.dialect.literals(clues.YES)
@@ -141,10 +136,13 @@ class _Wide:
         )
 
     def _cells(self, absent: tuple[str, ...], nominal: Sequence[bool]) -> Table:
+        rows = self._rows(self.shape.packed or self._array(self.items, as_text=True))
+        if self.shape.packed and (any(nominal) or not absent):
+            rows = self.dialect.step("layouts/trimmed", keys=self.keys, rows=rows)
         cells = self.dialect.step(
             "layouts/cells",
             keys=self.keys,
-            rows=self._rows(self._array(self.items, as_text=True)),
+            rows=rows,
             # A category may well be called 0 or no.
             absent=None if any(nominal) else self.dialect.literals(absent),
         )

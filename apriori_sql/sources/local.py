@@ -9,7 +9,6 @@ from ..engines.duckdb import DuckDB
 from ..errors import InputError
 from ..journal import Journal
 from ..options import Options
-from ..statements.relations import Column
 from .cells import Typing, integer_items
 from .files.formats import read_files
 from .files.paths import spooled, title_of
@@ -20,6 +19,7 @@ from .inference import Shape, infer
 from .layouts import reshape
 from .lines import Lines
 from .names import resolve_column
+from .packing import packed
 from .source import Source
 
 # Counting the baskets and items of more lines than this would take as long as reading them.
@@ -61,8 +61,7 @@ class LocalSource(Source):
         by = [resolve_column(name, grid.columns).name for name in options.by]
         words = dialect.words(options.where or "", "--where")
         words |= dialect.words(options.value or "", "--value")
-        if not shape.items:
-            grid, shape = _as_lists(engine, grid, shape, [*shape.tid, *by], words)
+        grid, shape = packed(engine, grid, shape, [*shape.tid, *by], words)
         typing = Typing(engine, grid, shape, by, words)
         grid = typing.stored() if shape.layout == "long" else typing.in_place()
         no_tid = 0
@@ -106,21 +105,6 @@ class LocalSource(Source):
         found.append(f"skipped {' and '.join(skipped)}" if skipped else "no rows skipped")
         facts = ", ".join([*self.grid.facts, shape.described(self.grid)])
         engine.journal.on_remark(f"Read {self.title} as {facts}: {', '.join(found)}.")
-
-
-def _as_lists(
-    engine: DuckDB, grid: Grid, shape: Shape, keys: list[str], words: set[str]
-) -> tuple[Grid, Shape]:
-    """Lines of text as the columns that options name, and an array of the cells that are items."""
-    assert grid.ragged
-    quote = engine.dialect.quote
-    named = [c for c in grid.columns if c.name in keys or c.name.lower() in words]
-    items = Column(f"{engine.prefix}items", "VARCHAR[]", "array")
-    taken = ", ".join(str(grid.places[name]) for name in keys)
-    rest = f"list_filter(cells, lambda cell, place: place NOT IN ({taken}))" if keys else "cells"
-    selected = [f"nullif(trim(cells[{grid.places[c.name]}]), '') AS {quote(c.name)}" for c in named]
-    rows = engine.dialect.select(grid.ragged, [*selected, f"{rest} AS {items.name}"])
-    return replace(grid, rows=rows, columns=[*named, items]), replace(shape, items=(items.name,))
 
 
 def _counted(number: int, noun: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from ..engines.base import Engine
-from ..errors import InputError, listing
+from ..errors import InputError, blamed, listing
 from ..options import Options
 from ..statements.relations import Column, Relation
 from .clues import names_basket, names_id, names_item
@@ -20,6 +20,7 @@ def long_lines(
     dialect = engine.dialect
     tid, item = tid_and_item(columns, options)
     by = [resolve_column(name, columns) for name in options.by]
+    check_expressions(engine, rows, options)
     names = [*numbered("tid", len(tid)), "item", *numbered("by", len(by))]
     selected = [
         f"{compared_exactly(engine, column)} AS {name}"
@@ -46,6 +47,25 @@ def compared_exactly(engine: Engine, column: Column) -> str:
     if column.type == "citext":
         name = f"CAST({name} AS TEXT)"
     return engine.dialect.exact(name) if column.kind == "text" else name
+
+
+def check_expressions(engine: Engine, rows: Relation, options: Options) -> None:
+    """Have the engine plan --where and --value alone, so that a complaint names its option."""
+    if not engine.connected:
+        return
+    kept = partial(engine.dialect.step, "source/lines", source=rows, has_tid="TRUE")
+    if where := condition(engine, options):
+        with blamed("--where"):
+            engine.columns(kept(columns="1 AS one", where=where))
+    if options.value:
+        value = f"({engine.dialect.fragment(options.value, '--value')}) AS value"
+        with blamed("--value"):
+            (amount, *_) = engine.columns(kept(columns=value, where=None))
+        if amount.kind not in ("integer", "number"):
+            raise InputError(
+                f"--value must be a number, and {options.value} is {amount.type}. "
+                "Name a numeric column, or CAST it."
+            )
 
 
 def condition(engine: Engine, options: Options) -> str | None:
@@ -77,6 +97,11 @@ def tid_and_item(columns: Sequence[Column], options: Options) -> tuple[list[Colu
         raise InputError(
             f"Give {' and '.join(option for option, _ in needed)}{hint}. "
             f"The columns are: {listing(column.name for column in columns)}."
+        )
+    if item.kind == "array" or item.type.startswith(("STRUCT", "MAP")):
+        raise InputError(
+            f"The column {item.name} holds lists or records, and an item must be a single value. "
+            "For lists, give --layout basket."
         )
     if item in tid:
         raise InputError(f"--tid and --item both name {item.name}. They must differ.")

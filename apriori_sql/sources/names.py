@@ -24,7 +24,7 @@ def find_table(engine: Engine, name: str, tables: Sequence[Listed]) -> Listed | 
 
 def resolve_table(engine: Engine, name: str | None) -> tuple[str, Listed]:
     """A table's quoted name and catalog entry. With no name, the only table there is."""
-    tables = engine.tables()
+    tables = engine.tables_near(engine.dialect.table_parts(name)) if name else engine.tables()
     shown = {".".join(table.parts[-1 if table.visible else -2 :]): table for table in tables}
     if name is None:
         if len(tables) != 1:

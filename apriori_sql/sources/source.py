@@ -1,11 +1,12 @@
 """An open source: its engine, and where its rows are."""
 
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ..engines.base import Engine, Listed
-from ..errors import InputError
+from ..errors import InputError, blamed
 from ..options import Options
 from ..statements.relations import Column, Relation, Select, Table
 from .grid import grid_of
@@ -42,7 +43,8 @@ class Source:
             rows = Table(dialect.quote(*dialect.table_parts(options.table or "transactions")))
         if not engine.connected:
             return self._unseen_lines(rows, options)
-        grid = grid_of(engine, rows)
+        with blamed("--query") if options.query else nullcontext():
+            grid = grid_of(engine, rows)
         shape = infer(grid, options)
         if shape.layout != "long" and not options.layout:
             engine.journal.on_remark(f"Read the rows as {shape.described(grid)}.")
@@ -78,4 +80,7 @@ class Source:
 
         if not self.is_database:
             return True
-        return looks_like_file(name) and not find_table(self.engine, name, self.engine.tables())
+        if not looks_like_file(name):
+            return False
+        tables = self.engine.tables_near(self.engine.dialect.table_parts(name))
+        return not find_table(self.engine, name, tables)

@@ -53,14 +53,14 @@ def _read(engine: DuckDB, file: File, options: Options, is_lookup: bool) -> Grid
         return read_parquet(engine, file)
     text = decoded(engine, file, options.encoding)
     start = text.start()
-    if re.match(r"(?i)(%.*\s+)*@relation\s", start):
+    if re.match(r"(?i)(%[^\r\n]*+\s++)*@relation\s", start):
         from .arff import read_arff
 
         table, declared = read_arff(engine, text)
-        return replace(table.grid(engine), ragged=None, **declared)
+        return replace(table.grid(engine), **declared)
     if is_json(text.name, start):
         return read_json(engine, text)
-    if re.match(r"([#%].*\s+)*(@ITEM=|@CONVERTED_FROM|(?<=\s)\d+( \d+)* *[\r\n])", start):
+    if re.match(r"([#%][^\r\n]*+\s++)*(@ITEM=|@CONVERTED_FROM|(?<=\s)\d+( \d+)* *[\r\n])", start):
         from .spmf import read_spmf
 
         return read_spmf(engine, text)
@@ -104,7 +104,8 @@ def _stacked(engine: DuckDB, files: Sequence[File], grids: Sequence[Grid]) -> Gr
             tables.append(
                 engine.dialect.select(grid.rows, [f"{fails}::TEXT" for _ in names], fails)
             )
-    lines = [grid.ragged for grid in grids if grid.ragged]
+    # Lines can be stacked only if their cells are in one order.
+    lines = [g.ragged for g in grids if g.ragged and (not g.header or g.places == first.places)]
     sample = first.sample
     if not first.header:
         rows = [row for grid in grids[:20] for row in grid.sample()]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from itertools import takewhile
 
 from .. import clues
 from ..grid import Sample
@@ -29,13 +30,18 @@ def find_header(rows: Sample, names: Collection[str]) -> tuple[int, bool | None]
 
 
 def _below_caption(rows: Sample, places: list[int]) -> int:
-    """With no header to go by, a title is phrases that no other row holds, then a blank line."""
+    """With no header to go by, a title is comments, or unique phrases and then a blank line."""
+    comments = list(takewhile(lambda place: rows[place][0].startswith("# "), places))
+    if comments:
+        return comments[-1] + 1
     gap = next((place + 1 for place in places[:4] if place + 1 not in places[:5]), len(rows))
     above = [[cell for cell in row if cell] for row in rows[:gap] if any(row)]
     below = {cell for row in rows[gap:] for cell in row}
-    phrases = all(len(row) == 1 and row[0] not in below and " " in row[0] for row in above)
-    wordy = any(re.search(r"[:\d]|( .*){2}", row[0]) for row in above)
-    return gap if phrases and wordy and not all(map(clues.is_number, above[0][0].split())) else 0
+    if not all(len(row) == 1 and row[0] not in below and " " in row[0] for row in above):
+        return 0
+    # Two plain words may be a rare item, unless the blank line is the only one among many rows.
+    only_gap = len(places) > 20 and places[-1] - places[len(above)] + 1 == len(places) - len(above)
+    return gap if only_gap or any(re.search(r"[:\d]|( .*){2}", row[0]) for row in above) else 0
 
 
 def is_header(row: list[str], body: Sample, names: Collection[str]) -> bool | None:
