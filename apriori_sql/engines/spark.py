@@ -4,16 +4,20 @@ import re
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from itertools import islice
+from types import SimpleNamespace
 from typing import Any
 
 from ..errors import AprioriError, DatabaseError, InputError
 from ..journal import Journal
 from ..statements.dialects import Dialect
 from ..statements.relations import Column, Kind, Select, Table
-from .base import WORK_PREFIX, Engine, Listed, Row, Traits
+from . import spark_catalog
+from .base import Engine, Listed, Row, Traits
 from .spark_errors import translated
 
 BATCH_ROWS = 20_000
+# A table of so few rows, with no arrays or maps, is one partition: using it takes no shuffle.
+SMALL_ROWS = 250_000
 _KINDS: dict[Kind, str] = {
     "array": "array<.*",
     "text": "(string|char|varchar).*",
@@ -42,6 +46,8 @@ class Spark(Engine):
         self._schema: tuple[str, ...] = ()
         # Every table and view that we began to make, with its checkpoint if it has one.
         self._made: dict[str, Any] = {}
+        # The user's rows, as DataFrames: those that we looked at and did not make.
+        self._inputs: list[Any] = []
         self._busy = False
 
     def use_work_schema(self, name: str) -> None:
@@ -91,10 +97,14 @@ class Spark(Engine):
             yield batch
 
     def _describe(self, sql: str) -> list[Column]:
-        return [
+        rows = self.session.sql(sql)
+        columns = [
             Column(name, type, next(k for k, p in _KINDS.items() if re.fullmatch(p, type, re.S)))
-            for name, type in self.session.sql(sql).dtypes
+            for name, type in rows.dtypes
         ]
+        if not any(name in sql for name in self.work):
+            self._inputs.append(rows)
+        return columns
 
     def _work_name(self, label: str) -> str:
         name = super()._work_name(label)
@@ -107,11 +117,13 @@ class Spark(Engine):
             return self.execute(create, select.purpose)
         with self.recording(create, select.purpose, "step") as statement:
             # A checkpoint cuts the lineage. Being eager, it also fixes the ids that were given.
-            self._made[name] = self.session.sql(select.sql).localCheckpoint()
-            self._made[name].createTempView(name)
+            rows = self._made[name] = _checkpoint(self.session, select.sql)
             # But it keeps the planner's guess at its size, which would be squared at every
             # join. A cache is measured.
-            statement.rows = int(self._made[name].cache().count())
+            statement.rows = int(rows.cache().count())
+            if statement.rows <= SMALL_ROWS and not any("<" in type for _, type in rows.dtypes):
+                rows = rows.coalesce(1)
+            rows.createTempView(name)
         return statement.rows
 
     def _drop(self, name: str) -> None:
@@ -124,45 +136,40 @@ class Spark(Engine):
         else:
             self._run(f"DROP TABLE IF EXISTS {name}")
         checkpoint = self._made.pop(name)
-        # Connect frees it with its last reference; a classic session only when Java collects.
-        if checkpoint is not None and "_jdf" in vars(checkpoint):
-            checkpoint._jdf.logicalPlan().rdd().unpersist(False)
+        if checkpoint is not None:
+            checkpoint.unpersist()
+            # Connect frees the rest with this last reference; a classic session would wait for
+            # Java's garbage collector.
+            if "_jdf" in vars(checkpoint):
+                checkpoint._jdf.logicalPlan().rdd().unpersist(False)
 
     def tables(self) -> list[Listed]:
         return self.tables_near()
 
     def tables_near(self, *names: tuple[str, ...]) -> list[Listed]:
-        """Listing a whole metastore can take minutes: only the current schema, and the names'."""
         with self._translated():
-            current = self._run("SELECT current_catalog(), current_schema()")[0][0]
-            listed = self._tables_in(current, visible=True)
-            named = {(*current[: max(3 - len(name), 0)], *name[:-1]) for name in names}
-            others = {tuple(map(str.lower, schema)): schema for schema in named}
-            others.pop(tuple(map(str.lower, current)), None)
-            for schema in others.values():
-                listed += self._tables_in(schema, visible=False)
-        return [table for table in listed if not table.parts[-1].startswith(WORK_PREFIX)]
+            return spark_catalog.tables_near(self.session, self.dialect, names)
 
-    def _tables_in(self, schema: tuple[str, ...], visible: bool) -> list[Listed]:
-        from pyspark.errors import AnalysisException
+    def definitions(self, table: Listed) -> list[str]:
+        with self._translated():
+            return spark_catalog.view_text(self.session, self.dialect, table)
 
-        quoted, views = self.dialect.quote(*schema), set()
-        try:
-            found = self._run(f"SHOW TABLES IN {quoted}")[0]
-        except AnalysisException:
-            return []
-        # Some catalogs have no views, and say so with an error.
-        with suppress(AnalysisException):
-            views = {name for _, name, _ in self._run(f"SHOW VIEWS IN {quoted}")[0]}
-        # A temporary view hides the table of its name.
-        found.sort(key=lambda row: not row[2])
-        return [
-            Listed(("system", "session", name), True, True)
-            if temporary and not namespace
-            else Listed((*schema, name), visible, name in views or temporary)
-            for namespace, name, temporary in found
-            if visible or namespace
-        ]
+    def check_publishing(self, name: str) -> None:
+        *schema, last = self.dialect.table_parts(name)
+        target, catalog = self.dialect.quote(*schema, last), self.session.catalog
+        with self._translated():
+            if schema and not catalog.databaseExists(self.dialect.quote(*schema)):
+                raise InputError(f"--into {name}: there is no such schema. Create it.")
+            if not catalog.tableExists(target):
+                return
+            if catalog.getTable(target).tableType in ("VIEW", "TEMPORARY"):
+                raise InputError(f"{name} is a view. Choose another name.")
+            # A DataFrame has no SQL to tell what it reads, but it knows its files.
+            files = set(self.session.table(target).inputFiles())
+            if any(files.intersection(rows.inputFiles()) for rows in self._inputs):
+                raise InputError(
+                    f"{name} is part of the source, which is never changed. Choose another name."
+                )
 
     @contextmanager
     def working(self) -> Iterator[None]:
@@ -212,3 +219,13 @@ class Spark(Engine):
         with suppress(AprioriError), self._translated(), self.resources:
             for name in list(self._made):
                 self._free(name)
+
+
+def _checkpoint(session: Any, sql: str) -> Any:
+    # Connect gives a checkpoint to the thread's active session, whichever session made it.
+    active = getattr(session, "_active_session", SimpleNamespace())
+    before, active.session = getattr(active, "session", None), session
+    try:
+        return session.sql(sql).localCheckpoint()
+    finally:
+        active.session = before

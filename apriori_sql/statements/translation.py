@@ -11,6 +11,9 @@ PARAMETER = re.compile(r"(?<![:\w]):([a-z_]+)")
 
 @cache
 def translate(dialect: str, sql: str, pretty: bool) -> str:
+    if dialect == "spark":
+        # We write `len` for arrays only. sqlglot cannot know, and would take it for text.
+        sql = re.sub(r"\blen\(", "array_length(", sql)
     # Parameters travel through sqlglot as plain names.
     tree = sqlglot.parse_one(PARAMETER.sub(r"p__\1__", sql), dialect="duckdb")
     for node in list(tree.walk()):
