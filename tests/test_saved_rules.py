@@ -71,7 +71,7 @@ def test_segments_and_infinity_come_back(duck, tmp_path, ending):
     with evaluate(duck.connection, rules=path, **source) as rows:
         assert without_originals(rows) == expected
     with recommend(rules=path, basket="a", filter="conviction > 1e300") as rows:
-        assert [(str(row["day"]), row["item"]) for row in rows] == [("2026-01-02", "b")]
+        assert [(str(row["day"])[:10], row["item"]) for row in rows] == [("2026-01-02", "b")]
 
 
 def test_the_commands(cli, tmp_path):

@@ -15,9 +15,9 @@ from .findings import Rung, Sizes
 PERCENTS = "99 98 95 90 80 70 60 50 40 30 20 10 5 2 1 0.5 0.2 0.1 0.05 0.02 0.01"
 SHARES = [Fraction(text) / 100 for text in PERCENTS.split()]
 # A support is given up once it has more itemsets than this.
-COUNTED_ITEMSETS = 100_000
+COUNTED_ITEMSETS = 60_000
 # In fewer of a sample's baskets than this, chance makes too many sets look frequent.
-FEWEST_IN_SAMPLE = 10
+FEWEST_IN_SAMPLE = 20
 # Below this many baskets a pattern is chance, unless there are few baskets in all.
 FEWEST_SUGGESTED = 10
 
