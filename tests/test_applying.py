@@ -277,6 +277,12 @@ def test_bad_input_is_refused(db, antecedent, options, message):
         run(recommend, db, by_store(db, {"north": ["ab"]}), rules=rules, **options)
 
 
+def test_items_of_another_type_are_refused(db):
+    mined(db, db.baskets(["ab", "ab"]))
+    with pytest.raises(InputError, match=r"(?s)not of the baskets' type.*--labels"):
+        run(evaluate, db, db.baskets([[1.5]]))
+
+
 def test_the_script_replays_and_closing_leaves_nothing(duck):
     table = duck.baskets(scattered(random.Random(11), 20, ITEMS[:5]))
     mined(duck, table)

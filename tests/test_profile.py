@@ -67,6 +67,14 @@ def test_too_many_itemsets_give_a_lower_bound(duck, monkeypatch):
         assert 100 < rung.itemsets <= itemsets if rung.at_least else rung.itemsets == itemsets
 
 
+def test_a_rung_with_too_many_candidates_is_given_up(db, monkeypatch):
+    monkeypatch.setattr(ladder, "COUNTED_CANDIDATES", 9)
+    # Four items make 4 candidates of three; five make 10.
+    rungs = described(db, ["abcd"] * 5 + ["abcde"] * 5).ladder
+    found = {(rung.min_count > 5, rung.at_least, rung.itemsets) for rung in rungs}
+    assert found == {(True, False, 15), (False, True, 20)}
+
+
 def test_oddities_are_named(db):
     baskets = [["bag", item] for item in ["Milk", "milk ", "NONE", "\x1b[2J[red]"] * 5]
     lines = [(tid, item) for tid, basket in enumerate(baskets) for item in basket]

@@ -1,11 +1,9 @@
 """Brings rules and baskets to the same integers: segments, items and sets."""
 
-import re
 from dataclasses import dataclass
 
-from ..engines.base import Engine
 from ..errors import InputError, listing
-from ..mining.baskets import Data, Segmented, count_baskets, item_counts, numbered, segment_name
+from ..mining.baskets import Data, Segmented, count_baskets, numbered, segment_name
 from ..options import Options, flag
 from ..selection.ranking import Selection
 from ..sources.hierarchy import apply_taxonomy, read_labels
@@ -13,8 +11,9 @@ from ..sources.lines import Lines
 from ..sources.names import find_column
 from ..sources.source import Source
 from ..statements.relations import Column, Relation, Table
+from .items import exact_text, is_respelled, paired_items
 from .opening import Applied
-from .saved import SIDES, Saved, as_text
+from .saved import SIDES, Saved
 
 MAX_RULE_ITEMS = 100
 
@@ -67,7 +66,7 @@ def match(
     """`measures` are SQL over `given`, kept with each rule. `basket` stands in for the source's
     lines. `in_every_segment` lets rules that have no segments apply in each one of --by.
     """
-    engine, dialect, step = source.engine, source.engine.dialect, source.engine.dialect.step
+    engine, step = source.engine, source.engine.dialect.step
     engine.journal.begin("Read the source")
     lines, _ = apply_taxonomy(source, basket or source.lines(options), options)
     segment_columns = _segment_columns(saved, lines, in_every_segment)
@@ -77,26 +76,7 @@ def match(
 
     engine.journal.begin("Match the rules' items")
     rules = _numbered_rules(data, saved, segment_columns, types, measures)
-    by_value = _is_respelled(types["item"]) and not labels
-    item = "item"
-    if by_value:
-        item = f"CAST(item AS {types['item'].type})"
-    elif saved.numerals and (saved.in_json or basket or lines.item_kind == "integer"):
-        item = "CAST(item AS BIGINT)"
-    sides: Relation = step("apply/sides", rules=rules, item=item)
-    if engine.columns(sides)[-1].kind == "text":
-        sides = step("apply/sides", rules=rules, item=dialect.exact(item))
-    counts: Relation = engine.store("counts", item_counts(data, Options(), ()))
-    spelled = "counts.item"
-    if labels:
-        sides, counts = _labelled(engine, sides, counts, labels, typed=basket is not None)
-        spelled = "counts.name"
-    same = [spelled, "wanted.item"]
-    same_item = " = ".join(same if by_value else (_text(engine, side) for side in same))
-    items = engine.store(
-        "items", step("apply/items", sides=sides, counts=counts, same_item=same_item)
-    )
-    _check_items(data, items, typed=basket is not None)
+    sides, items = paired_items(data, saved, rules, types["item"], labels, basket is not None)
     members = engine.store("members", step("apply/members", sides=sides, items=items))
     baskets = step(
         "apply/baskets",
@@ -135,12 +115,12 @@ def _numbered_rules(
     same = []
     for name, column in zip(data.lines.by, by, strict=False):
         ours, theirs = f"given.{dialect.quote(column.name)}", values[name]
-        if _is_respelled(types[name]):
+        if is_respelled(types[name]):
             values[name] = f"CAST({ours} AS {types[name].type})"
             same.append(dialect.same(values[name], theirs))
         else:
             values[name] = dialect.exact(ours) if column.kind == "text" else ours
-            same.append(dialect.same(_text(engine, ours), _text(engine, theirs)))
+            same.append(dialect.same(exact_text(engine, ours), exact_text(engine, theirs)))
     kept = [f"{value} AS {name}" for name, value in values.items()]
     numbering = dialect.step(
         "apply/rules",
@@ -172,51 +152,3 @@ def _numbered_rules(
             if found := engine.fetch(segments):
                 engine.journal.notice(f"Segments with {what}: {listing(map(segment_name, found))}.")
     return rules
-
-
-def _labelled(
-    engine: Engine, sides: Relation, counts: Relation, labels: Relation, typed: bool
-) -> tuple[Relation, Relation]:
-    """The rules' items as labels, and the baskets' items with a `name`."""
-    dialect, step = engine.dialect, engine.dialect.step
-    # A typed item that has no label may itself be one.
-    coded = dialect.select(counts, where="FALSE") if typed else counts
-    names = engine.store("labels", step("source/labels", labels=labels, items=coded))
-    name = dialect.exact(dialect.translate("coalesce(labels.name, CAST(items.item AS TEXT))"))
-
-    def labelled(rows: Relation, columns: str, alias: str) -> Relation:
-        return step(
-            "apply/labelled", rows=rows, columns=columns, labels=names, name=name, alias=alias
-        )
-
-    if not engine.fetch(step("apply/named", sides=sides, labels=names)):
-        sides = labelled(sides, "id, rule, segment", "item")
-    return sides, labelled(counts, "items.*", "name")
-
-
-def _check_items(data: Segmented, items: Table, typed: bool) -> None:
-    engine = data.engine
-    absent = engine.fetch(engine.dialect.step("apply/absent", items=items))
-    if absent and absent[0][0] is None:
-        raise InputError("A rule has NULL as an item. Remove it from the rules.")
-    if absent and data.baskets and not typed:
-        count = absent[0][1]
-        engine.journal.notice(
-            f"{count:,} of the rules' items {'is' if count == 1 else 'are'} in no basket: "
-            f"{listing(item for item, _ in absent)}{', …' if count > len(absent) else '.'} If the "
-            "rules were mined with --taxonomy, --roll-up or --labels, give the same option here."
-        )
-
-
-def _is_respelled(column: Column) -> bool:
-    """Whether a file may spell such values differently, or give them back as text.
-
-    The rules' values then take the baskets' type. All others are compared as text, so that
-    007 is never 7.
-    """
-    dated = re.match("date|time|uuid", column.type, re.IGNORECASE)
-    return column.kind in ("number", "boolean") or (column.kind == "other" and bool(dated))
-
-
-def _text(engine: Engine, value: str) -> str:
-    return engine.dialect.exact(as_text(engine.dialect, value))

@@ -12,6 +12,7 @@ from ..sources.names import find_column
 from ..sources.source import Source
 from ..statements.relations import Relation, Table
 from .containment import containment
+from .items import SAME_OPTIONS
 from .matching import Matched, match
 from .opening import Applied
 from .saved import Saved, read_rules
@@ -130,7 +131,4 @@ def _notice_unknown(matched: Matched, basket: tuple[str, ...]) -> None:
     found = engine.dialect.select(matched.items, "DISTINCT source_item", "count > 0")
     known = {item for (item,) in engine.fetch(found)}
     if strangers := [item for item in basket if item not in known]:
-        engine.journal.notice(
-            f"No rule mentions {listing(strangers)}. Check the spelling and, if the rules were "
-            "mined with --taxonomy, --roll-up or --labels, give the same option here."
-        )
+        engine.journal.notice(f"No rule mentions {listing(strangers)}. {SAME_OPTIONS}")

@@ -14,8 +14,8 @@ from .findings import Rung, Sizes
 
 PERCENTS = "99 98 95 90 80 70 60 50 40 30 20 10 5 2 1 0.5 0.2 0.1 0.05 0.02 0.01"
 SHARES = [Fraction(text) / 100 for text in PERCENTS.split()]
-# A support is given up once it has more itemsets than this.
-COUNTED_ITEMSETS = 60_000
+# A support is given up once it has more itemsets than this, or more candidates in one level.
+COUNTED_ITEMSETS, COUNTED_CANDIDATES = 60_000, 400_000
 # In fewer of a sample's baskets than this, chance makes too many sets look frequent.
 FEWEST_IN_SAMPLE = 20
 # Below this many baskets a pattern is chance, unless there are few baskets in all.
@@ -36,10 +36,14 @@ class _Climb(Search):
 
     def raised(self, lattice: Lattice) -> Support | None:
         engine, sets = lattice.engine, union(lattice.levels, "count")
-        nth = engine.fetch(engine.dialect.step("level/nth", sets=sets, skip=self.keep))
-        if not nth or nth[0][0] < self.min_count:
+        step = engine.dialect.step
+        too_low = engine.fetch(step("level/nth", sets=sets, skip=self.keep))
+        if len(lattice.levels) > 1:
+            joins = step("profile/crowded", level=lattice.levels[-1], candidates=COUNTED_CANDIDATES)
+            too_low += engine.fetch(joins)
+        crowded = max((count or 0 for (count,) in too_low), default=0)
+        if crowded < self.min_count:
             return None
-        crowded = nth[0][0]
         self.min_count = min((n for n in self._min_counts if n > crowded), default=crowded + 1)
         if len(lattice.levels) == 1:
             self.paired = self.min_count

@@ -1,0 +1,104 @@
+"""Pairs the rules' items with the baskets', whatever their types and labels."""
+
+import re
+
+from ..engines.base import Engine
+from ..errors import InputError, listing
+from ..mining.baskets import Segmented, item_counts
+from ..options import Options
+from ..statements.relations import Column, Relation, Table
+from .saved import Saved, as_text
+
+SAME_OPTIONS = (
+    "If the rules were mined with --taxonomy, --roll-up or --labels, give the same option here."
+)
+
+
+def paired_items(
+    data: Segmented,
+    saved: Saved,
+    rules: Table,
+    column: Column,
+    labels: Relation | None,
+    typed: bool,
+) -> tuple[Relation, Table]:
+    """The rules' sides, and their items paired with those in the baskets' `column`.
+
+    `typed` says that the user typed the basket, so its items have no type of their own.
+    """
+    engine, dialect, step = data.engine, data.engine.dialect, data.engine.dialect.step
+    by_value = is_respelled(column) and not labels
+    item = "item"
+    if by_value:
+        item = f"CAST(item AS {column.type})"
+    elif saved.numerals and (saved.in_json or typed or data.lines.item_kind == "integer"):
+        item = "CAST(item AS BIGINT)"
+    sides: Relation = step("apply/sides", rules=rules, item=item)
+    if engine.columns(sides)[-1].kind == "text":
+        sides = step("apply/sides", rules=rules, item=dialect.exact(item))
+    counts: Relation = engine.store("counts", item_counts(data, Options(), ()))
+    spelled = "counts.item"
+    if labels:
+        sides, counts = _labelled(engine, sides, counts, labels, typed=typed)
+        spelled = "counts.name"
+    same = [spelled, "wanted.item"]
+    same_item = " = ".join(same if by_value else (exact_text(engine, side) for side in same))
+    pairing = step("apply/items", sides=sides, counts=counts, same_item=same_item)
+    try:
+        items = engine.store("items", pairing)
+        _check_items(data, items, typed=typed)
+    except InputError as error:
+        if not by_value or not error.statement:
+            raise
+        raise InputError(
+            f"The rules' items are not of the baskets' type, {column.type}. {SAME_OPTIONS}\n{error}"
+        ) from None
+    return sides, items
+
+
+def _labelled(
+    engine: Engine, sides: Relation, counts: Relation, labels: Relation, typed: bool
+) -> tuple[Relation, Relation]:
+    """The rules' items as labels, and the baskets' items with a `name`."""
+    dialect, step = engine.dialect, engine.dialect.step
+    # A typed item that has no label may itself be one.
+    coded = dialect.select(counts, where="FALSE") if typed else counts
+    names = engine.store("labels", step("source/labels", labels=labels, items=coded))
+    name = dialect.exact(dialect.translate("coalesce(labels.name, CAST(items.item AS TEXT))"))
+
+    def labelled(rows: Relation, columns: str, alias: str) -> Relation:
+        return step(
+            "apply/labelled", rows=rows, columns=columns, labels=names, name=name, alias=alias
+        )
+
+    if not engine.fetch(step("apply/named", sides=sides, labels=names)):
+        sides = labelled(sides, "id, rule, segment", "item")
+    return sides, labelled(counts, "items.*", "name")
+
+
+def _check_items(data: Segmented, items: Table, typed: bool) -> None:
+    engine = data.engine
+    absent = engine.fetch(engine.dialect.step("apply/absent", items=items))
+    if absent and absent[0][0] is None:
+        raise InputError("A rule has NULL as an item. Remove it from the rules.")
+    if absent and data.baskets and not typed:
+        count = absent[0][1]
+        engine.journal.notice(
+            f"{count:,} of the rules' items {'is' if count == 1 else 'are'} in no basket: "
+            f"{listing(item for item, _ in absent)}{', …' if count > len(absent) else '.'} "
+            + SAME_OPTIONS
+        )
+
+
+def is_respelled(column: Column) -> bool:
+    """Whether a file may spell such values differently, or give them back as text.
+
+    The rules' values then take the baskets' type. All others are compared as text, so that
+    007 is never 7.
+    """
+    dated = re.match(r"(date|time|timestamp\w*|uuid)\b", column.type, re.IGNORECASE)
+    return column.kind in ("number", "boolean") or (column.kind == "other" and bool(dated))
+
+
+def exact_text(engine: Engine, value: str) -> str:
+    return engine.dialect.exact(as_text(engine.dialect, value))
