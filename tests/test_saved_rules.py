@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import uuid
 from datetime import date
 from decimal import Decimal
@@ -72,6 +73,16 @@ def test_segments_and_infinity_come_back(duck, tmp_path, ending):
         assert without_originals(rows) == expected
     with recommend(rules=path, basket="a", filter="conviction > 1e300") as rows:
         assert [(str(row["day"])[:10], row["item"]) for row in rows] == [("2026-01-02", "b")]
+
+
+def test_an_undefined_measure_is_not_read_as_infinity(tmp_path):
+    path = tmp_path / "recounted.json"
+    with apriori_sql.mine([list("abc")] * 2, min_count=2) as result:
+        rules = result.rules()
+        with evaluate([["a", "b"], ["x"]], rules=rules) as rows:
+            rows.save(path)
+    with recommend(rules=path, basket="a", sort="conviction") as rows:
+        assert [(row["item"], row["conviction"]) for row in rows] == [("b", math.inf), ("c", None)]
 
 
 def test_the_commands(cli, tmp_path):

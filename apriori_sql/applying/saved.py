@@ -56,9 +56,10 @@ def read_rules(source: Source, given: Any, condition: str | None = None) -> Save
         cells = [dialect.step("apply/parse", cell=cell).sql for cell in cells]
     selected = [f"{cell} AS {name}" for cell, name in zip(cells, SIDES, strict=True)]
     others, segments = [], []
+    lift = find_column("lift", columns)
     for place, column in enumerate(columns):
         if column.name.lower() in NUMBERS:
-            selected.append(f"{_number(engine, column)} AS {column.name.lower()}")
+            selected.append(f"{_number(engine, column, lift)} AS {column.name.lower()}")
             others.append(Column(column.name.lower(), "", "number"))
         elif column not in sides:
             selected.append(dialect.quote(column.name))
@@ -86,8 +87,8 @@ def as_text(dialect: Dialect, value: str) -> str:
     return dialect.translate("CAST(:value AS TEXT)").replace(":value", value)
 
 
-def _number(engine: Engine, column: Column) -> str:
-    name = column.name.lower()
+def _number(engine: Engine, column: Column, lift: Column | None) -> str:
+    name, quote = column.name.lower(), engine.dialect.quote
     sql = "CAST(:cell AS DOUBLE)"
     if name in COUNTS["rules"]:
         sql = f"CAST({sql} AS BIGINT)"
@@ -98,4 +99,8 @@ def _number(engine: Engine, column: Column) -> str:
         if column.kind == "text":
             sql = "CAST(nullif(:cell, '∞') AS DOUBLE)"
         sql = f"coalesce({sql}, CAST('Infinity' AS DOUBLE))"
-    return engine.dialect.translate(sql).replace(":cell", engine.dialect.quote(column.name))
+        if lift:
+            # But a recounted rule that has no lift has none of these either.
+            sql = f"CASE WHEN :lift IS NOT NULL THEN {sql} END"
+    cells = {":cell": column, ":lift": lift or column}
+    return re.sub(":cell|:lift", lambda m: quote(cells[m[0]].name), engine.dialect.translate(sql))
