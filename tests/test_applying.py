@@ -265,6 +265,7 @@ def test_a_filter_picks_the_rules(db):
         ('["a",null]', {}, "NULL as an item"),
         (str(list(range(200))), {}, "201 items"),
         ('["a"]', {"sort": "lfit"}, "Did you mean lift"),
+        ('["a"]', {"filter": "lfit > 1"}, "--filter"),
         ('["a"]', {"min_support": 0.1}, "does not apply"),
         ('["a"]', {"basket": "a"}, "takes the place"),
         ('["a"]', {"by": "store"}, "not mined by it"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..engines.base import Engine
-from ..errors import InputError, listing
+from ..errors import InputError, blamed, listing
 from ..selection.columns import COUNTS, ITEMS, VALUES
 from ..sources.names import find_column
 from ..sources.source import Source
@@ -43,6 +43,8 @@ def read_rules(source: Source, given: Any, condition: str | None = None) -> Save
     columns = engine.columns(rows)
     sides = [column for name in SIDES if (column := find_column(name, columns))]
     if len(sides) != 2:
+        if not engine.size(rows):
+            raise InputError("--rules holds no rules. Mine again with a lower support.")
         raise InputError(
             "--rules needs the columns antecedent and consequent, as the command `rules` writes "
             f"them. It has: {listing(column.name for column in columns)}."
@@ -68,6 +70,8 @@ def read_rules(source: Source, given: Any, condition: str | None = None) -> Save
     rows = dialect.select(rows, selected)
     if condition:
         rows = dialect.select(rows, where=f"({dialect.fragment(condition, '--filter')})")
+        with blamed("--filter"):
+            engine.columns(rows)
     return Saved(rows, others, segments, bool(numerals), bool(in_json))
 
 
