@@ -120,7 +120,29 @@ def test_frames_of_mlxtend_users():
     assert baskets_of(pivot) == baskets_of(pivot.fillna(0)) == {"x": {"a", "b"}, "y": {"a"}}
 
 
+def test_baskets_in_pandas():
+    padded = pandas.DataFrame([["a", "b", "c"], ["a", None, None]])
+    sets = pandas.DataFrame({"bought": [{"a", "b", "c"}, frozenset("a")]})
+    assert baskets_of(padded) == baskets_of(sets) == numbered("abc", "a")
+    assert isinstance(sets["bought"][0], set)
+
+
+@pytest.mark.parametrize("layout", ["basket", "onehot", "categorical"])
+def test_layouts_and_lookups_on_a_read_only_server(postgres, layout):
+    table = postgres.table([("y", "n"), ("y", "y")], ["a", "b"])
+    options = {"table": table, "layout": layout, "min_count": 1, "taxonomy": {"y": "z", "a": "z"}}
+    with apriori_sql.mine(postgres.connection, **options) as result:
+        expected = counts(result.itemsets())
+    postgres.query("SET default_transaction_read_only = on")
+    try:
+        with apriori_sql.mine(postgres.connection, max_length=3, **options) as result:
+            assert counts(result.itemsets()) == expected != {}
+    finally:
+        postgres.query("SET default_transaction_read_only = off")
+
+
 def test_iterables():
+    assert baskets_of([(1, "a"), (1, "b")], layout="long") == numbered("ab")
     assert baskets_of(iter([("a", "b"), set(), ["a", None]])) == numbered("ab", "", "a")
     assert baskets_of([[70000, 9000000000]]) == numbered([70000, 9000000000])
     assert baskets_of({"x": ["a"], "y": ["a", 1]}) == {"x": {"a"}, "y": {"a", "1"}}

@@ -54,9 +54,14 @@ class Typing:
     def stored(self) -> Grid:
         """Keys are nearly always what their first cells are, which saves a pass over the file."""
         likely = self._likely()
-        if all(len(notations) == 1 and notations[0] in EXACT for notations in likely.values()):
+        plain = all(len(notations) == 1 and notations[0] in EXACT for notations in likely.values())
+        if plain and not any(column.name in self.candidates for column in self.mentioned):
+            # Padding or a repeated header would not fit either, so neither is looked for.
+            bare = self.grid.bare(likely) if self.grid.bare and likely else self.grid.rows
+            chosen = {name: notations[0] for name, notations in likely.items()}
+            grid = replace(self.grid, rows=bare)
             try:
-                return self._store(self._typed(likely, guarded=True))
+                return self._store(typed(self.engine, grid, self.columns, chosen, guarded=True))
             except InputError as error:
                 if _MISFIT not in str(error):
                     raise
@@ -74,7 +79,7 @@ class Typing:
         cells = clues.column(self.grid.sample(), place)
         return any("," in cell and clues.is_number(cell) for cell in cells)
 
-    def _typed(self, fits: dict[str, list[Notation]], guarded: bool = False) -> Grid:
+    def _typed(self, fits: dict[str, list[Notation]]) -> Grid:
         chosen = {name: self._choose(name, notations) for name, notations in fits.items()}
         self.left_as_text = [
             c.name for c in self.mentioned if c.name in self.candidates.keys() - fits
@@ -82,7 +87,7 @@ class Typing:
         for name in self.left_as_text:
             # As text, 31/01/2024 would compare with a date in quotes, and wrongly.
             self._refuse_stray(name, [n for n in self.candidates[name] if n in DATES[2:]])
-        return typed(self.engine, self.grid, self.columns, chosen, guarded)
+        return typed(self.engine, self.grid, self.columns, chosen)
 
     def explain(self) -> None:
         """After an expression failed: raise if a stray cell kept one of its columns text."""

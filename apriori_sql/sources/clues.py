@@ -30,6 +30,16 @@ def names_item(name: str) -> bool:
     return _is_named(f"({_ITEM})s?({_KEY}|code|name|description|list)?|description", name)
 
 
+def names_list(name: str) -> bool:
+    return _is_named(rf"\w*({_ITEM}|tag|keyword)(s|list|set)|basket|cart", name)
+
+
+def are_positions(names: Sequence[str]) -> bool:
+    """Whether names are 0, 1, 2 as pandas makes them up, perhaps after one for the index."""
+    counted = list(names if names[0] == "0" else names[1:])
+    return len(counted) > 2 and counted == [str(place) for place in range(len(counted))]
+
+
 def names_id(name: str) -> bool:
     return not names_item(name) and (
         names_basket(name)

@@ -10,6 +10,7 @@ import duckdb
 from ..engines.duckdb import DuckDB
 from ..errors import InputError
 from ..statements.relations import Table
+from .clues import names_item
 from .grid import Grid, distinct_names, grid_of
 
 
@@ -71,12 +72,20 @@ def _plain_pandas(frame: Any) -> tuple[Any, list[str]]:
     frame = frame.set_axis([str(title) for title in titles], axis="columns")
     if sparse := {t: d.subtype for t, d in frame.dtypes.items() if hasattr(d, "fill_value")}:
         frame = frame.astype(sparse)
+    for title, cells in frame.items():
+        # DuckDB would take a set for its text.
+        if cells.dtype == object and isinstance(next(iter(cells.dropna()), None), set | frozenset):
+            frame[title] = cells.map(list, na_action="ignore")
     return (frame.copy().reset_index() if index else frame), index
 
 
 def _baskets(engine: DuckDB, given: Iterable[Any]) -> Grid:
     """A mapping gives each basket its tid."""
     tids = list(given) if isinstance(given, Mapping) else None
+    if tids and any(names_item(str(tid)) for tid in tids[:50]):
+        raise InputError("This dict holds columns, not baskets by tid. Pass it as a data frame.")
+    if getattr(given, "dtype", None) == "bool":
+        raise InputError("A one-hot array has no item names. Pass a data frame with them.")
     baskets = [_members(basket) for basket in (given if tids is None else given.values())]  # type: ignore[attr-defined]
     type, convert = _type_of(item for basket in baskets for item in basket)
     columns = {"items": (f"{type}[]", [list(map(convert, basket)) for basket in baskets])}

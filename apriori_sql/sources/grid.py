@@ -1,6 +1,6 @@
 """Rows and columns as the user has them, before they are known to hold baskets."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -43,6 +43,8 @@ class Grid:
     places: Mapping[str, int] = field(default_factory=dict)
     # Each line as one array, `cells`, however long it is.
     ragged: Relation | None = None
+    # The rows with blank ones and repeated headers left in, and the given columns not trimmed.
+    bare: Callable[[Collection[str]], Relation] | None = None
     # Gives the grid of a tidy copy, or raises for the malformed line. Told if lines may be ragged.
     mend: Callable[[bool], "Grid"] | None = None
 

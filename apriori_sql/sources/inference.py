@@ -68,6 +68,10 @@ class _Inference:
             )
         if layout == "long":
             tid, item = tid_and_item(self.grid.columns, self.options)
+            titles = [self.grid.title(name) for name in self.columns]
+            for title in (self.grid.title(column.name) for column in (*tid, item)):
+                if titles.count(title) > 1 and not title.isdecimal():
+                    raise InputError(f"Several columns are named {title}. Rename all but one.")
             return Shape(layout, tuple(column.name for column in tid), (item.name,))
         if layout != "basket" and self.item:
             raise InputError(f"In the {layout} layout every column gives items. Leave out --item.")
@@ -100,10 +104,12 @@ class _Inference:
                 return "onehot"
             return self._long_unless_lists(tid_and_item(self.grid.columns, self.options)[1].name)
         if item:
-            return "basket" if self._separator(item[0]) else "long"
+            return "basket" if self._plainly_lists(item[0]) else "long"
         if self._is_onehot():
             return "onehot"
-        if len(self._lists(self.free)) == 1:
+        if sum(map(self._plainly_lists, self.free)) == 1:
+            return "basket"
+        if clues.are_positions([self.grid.title(name) for name in self.free]) and self._is_ragged():
             return "basket"
         raise self._ambiguous()
 
@@ -131,19 +137,23 @@ class _Inference:
         """A database's two columns are taken at their word, which costs no look at the rows."""
         if not self.grid.facts:
             return "basket" if self.options.delimiter else "long"
-        rows = self.grid.sample()
-        if self.grid.ragged and self._overflows() and self._has_one_row_each(item):
+        if self._overflows() and clues.names_list(item):
             return "basket"
-        if not (rows and self._separator(item) and self._has_one_row_each(item)):
+        if not (self._separator(item) and self._has_one_row_each(item)):
             return "long"
-        cells = self._cells(item)
-        pieces = [piece.strip() for cell in set(cells) for piece in cell.split(self._mark(item))]
-        if self._separator(item) == "[" or len(set(pieces)) < len(pieces):
+        if self._plainly_lists(item):
             return "basket"
         raise InputError(
-            f"A cell such as {max(cells, key=len)[:60]!r} may be one item or a list of them. "
-            "Give --layout long for one item, or --layout basket for a list."
+            f"A cell such as {max(self._cells(item), key=len)[:60]!r} may be one item or a list of "
+            "them. Give --layout long for one item, or --layout basket for a list."
         )
+
+    def _plainly_lists(self, name: str) -> bool:
+        """A comma alone is not enough: an item may be called "Mug, red"."""
+        separator = self._separator(name)
+        bars = separator == "|" and not clues.names_item(name)
+        told = self.options.delimiter and as_typed(self.options.delimiter) == separator
+        return bool(separator and (separator == "[" or bars or told or clues.names_list(name)))
 
     def _has_one_row_each(self, item: str) -> bool:
         keys = [self.places[name] for name in self.tid or self.columns if name != item]
@@ -190,8 +200,9 @@ class _Inference:
         for name in self.free:
             if name in self.item or self.columns[name].kind in ("array", "boolean"):
                 continue
-            # A blank title was named by its position.
-            if clues.names_id(name) or (name == "1" and "2" not in self.columns):
+            # A blank first title, as pandas writes above its index, was named by its position.
+            is_blank = self.grid.places.get(name) == 1 and name == "1"
+            if clues.names_id(name) or (is_blank and list(self.columns)[1:2] != ["2"]):
                 cells = self._cells(name)
                 if layout != "onehot" or not clues.are_flags(cells) or self._differ(cells):
                     return (name,)
@@ -239,9 +250,6 @@ class _Inference:
             return clues.list_separator([cell for cell in cells if set(cell) & set("|;,")])
         return clues.list_separator(cells)
 
-    def _mark(self, name: str) -> str:
-        return self._separator(name) or ","
-
     def _overflows(self) -> bool:
         """Whether lines often run on past the last named column."""
         if not (self.grid.ragged and self.grid.header):
@@ -271,6 +279,8 @@ class _Inference:
             "  --layout basket  if each row lists the items of a basket\n"
             "  --layout onehot  if each column is an item, with 0/1, true/false or a quantity\n"
             "  --layout categorical  if each column is an attribute, giving column=value items"
+            + "\n  --header  if the first row names the columns"
+            * (self.grid.header is None)
         )
 
 

@@ -1,5 +1,6 @@
 """Files and frames, which a DuckDB in memory reads and mines."""
 
+from collections.abc import Iterator
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -9,11 +10,12 @@ from ..engines.duckdb import DuckDB
 from ..errors import InputError
 from ..journal import Journal
 from ..options import Options
+from ..statements.relations import Relation
 from .cells import Typing, integer_items
 from .files.formats import read_files
 from .files.paths import spooled, title_of
 from .files.tidy import mending
-from .frames import read_frame
+from .frames import read_frame, read_pairs
 from .grid import Grid
 from .inference import Shape, infer
 from .layouts import reshape
@@ -33,6 +35,8 @@ def open_data(given: Any, paths: tuple[Path, ...], options: Options, journal: Jo
         if paths:
             files = [spooled(engine, path) for path in paths]
             title, grid = title_of(paths), read_files(engine, files, options)
+        elif options.layout == "long" and isinstance(given, list | tuple | Iterator):
+            title, grid = "the pairs", replace(read_pairs(engine, given), facts=("a table",))
         else:
             title, grid = read_frame(engine, given)
         on_error.pop_all()
@@ -51,8 +55,6 @@ class LocalSource(Source):
             lines, no_tid = mending(
                 self.grid, not shape.items, lambda grid: self._read(grid, shape, options)
             )
-        if self.grid.labels:
-            lines = self._named(lines, options)
         self._remark(shape, lines, no_tid)
         return lines
 
@@ -67,6 +69,8 @@ class LocalSource(Source):
         no_tid = 0
         if shape.tid and not shape.guessed_tid:
             missing = " OR ".join(f"{dialect.quote(name)} IS NULL" for name in shape.tid)
+            if shape.layout == "long":
+                missing = f"({missing}) AND {dialect.quote(shape.items[0])} IS NOT NULL"
             no_tid = engine.size(dialect.select(grid.rows, "1", missing))
         try:
             lines = reshape(engine, grid, shape, options, stable=True)
@@ -76,16 +80,15 @@ class LocalSource(Source):
             raise
         if shape.layout == "basket" and lines.item_kind == "text" and grid.untyped:
             lines = integer_items(engine, lines)
-        return lines, no_tid
+        return (self._named(lines, grid.labels, options) if grid.labels else lines), no_tid
 
-    def _named(self, lines: Lines, options: Options) -> Lines:
+    def _named(self, lines: Lines, labels: Relation, options: Options) -> Lines:
         """Items take the file's names for them, unless a lookup speaks of them by their ids."""
-        assert self.grid.labels
         if options.taxonomy is not None or options.labels is not None:
-            self.labels = self.grid.labels
+            self.labels = labels
             return lines
         step = self.engine.dialect.step
-        names = step("source/labels", labels=self.grid.labels, items=lines.rows)
+        names = step("source/labels", labels=labels, items=lines.rows)
         named = step("layouts/named", others=lines.others, lines=lines.rows, names=names)
         stored = self.engine.store("lines", named)
         self.engine.drop(lines.rows)

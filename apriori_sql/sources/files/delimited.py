@@ -2,8 +2,9 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -68,11 +69,11 @@ class Delimited:
             delimiter=self.delimiter,
             places=shown,
             ragged=self._ragged(engine),
+            bare=partial(self._bare, engine, list(names), list(shown)),
         )
 
     def _table(self, engine: DuckDB, names: list[str], shown: list[str]) -> Select:
         dialect = engine.dialect
-        padding = ", ' \t\xa0'" if self.text.has_tabs and self.delimiter != "\t" else ""
         quoted = [dialect.quote(name) for name in shown]
         file = self._read_csv(engine, names, self.delimiter, '"', self.skipped_rows)
         titles = dict(zip(names, self.titles, strict=True))
@@ -84,12 +85,24 @@ class Delimited:
         )
         return dialect.step(
             "layouts/text_table",
-            cells=[f"nullif(trim({name}{padding}), '') AS {name}" for name in quoted],
+            cells=list(map(self._trimmed, quoted)),
             file=file,
             first=quoted[0],
             all=", ".join(quoted),
             header=repeat or None,
         )
+
+    def _bare(
+        self, engine: DuckDB, names: list[str], shown: list[str], untrimmed: Collection[str]
+    ) -> Select:
+        quote = engine.dialect.quote
+        cells = [quote(n) if n in untrimmed else self._trimmed(quote(n)) for n in shown]
+        file = self._read_csv(engine, names, self.delimiter, '"', self.skipped_rows)
+        return engine.dialect.select(file, cells)
+
+    def _trimmed(self, name: str) -> str:
+        padding = ", ' \t\xa0'" if self.text.has_tabs and self.delimiter != "\t" else ""
+        return f"nullif(trim({name}{padding}), '') AS {name}"
 
     def _ragged(self, engine: DuckDB) -> Select:
         literal, mark = engine.dialect.literal, re.escape(self.delimiter)
@@ -140,6 +153,8 @@ def sniff(text: Text, options: Options, is_lookup: bool = False) -> Delimited:
     if options.header is not None and options.header != header:
         header = options.header
         start = start if header else next(place for place, row in enumerate(rows) if any(row))
+    if header is None and options.layout == "onehot":
+        header = True
     if is_lookup and header is None:
         # A header taken for a pair matches no item, and a pair taken for a header would be lost.
         header = False

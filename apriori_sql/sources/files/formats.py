@@ -120,5 +120,6 @@ def _stacked(engine: DuckDB, files: Sequence[File], grids: Sequence[Grid]) -> Gr
         sample=sample,
         title_rows=sum(grid.title_rows for grid in grids),
         ragged=union(lines) if len(lines) == len(grids) else None,
+        bare=None,
         mend=mend,
     )

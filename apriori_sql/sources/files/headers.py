@@ -49,6 +49,8 @@ def is_header(row: list[str], body: Sample, names: Collection[str]) -> bool | No
     cells = [cell for cell in row if cell]
     if {cell.casefold() for cell in cells} & {n.casefold() for n in names if not n.isdecimal()}:
         return True
+    if clues.are_positions(row) and not any(map(clues.is_number, clues.column(body, 1))):
+        return bool(body)
     below = {cell for other in body if other != row for cell in other}
     recurs = any(cell in below and not clues.is_number(cell) for cell in cells)
     common = sum(map(clues.is_common_name, cells))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...engines.duckdb import DuckDB
 from ...errors import AprioriError, InputError
 from ...statements.relations import Column, Relation, Table
+from .. import clues
 from ..grid import Grid, grid_of
 from .paths import File
 from .text import Text, recoded
@@ -38,6 +39,10 @@ def read_json(engine: DuckDB, text: Text) -> Grid:
             text = recoded(engine, text, "utf-8-sig")
     file = text.reading(engine)
     if _is_keyed(text.start()):
+        if any(map(clues.names_item, re.findall(r'"(\w+)"\s*:', text.start())[:50])):
+            raise InputError(
+                f"{text.name} holds an array for each column. Save it as records, one for each row."
+            )
         size = max(1 << 24, text.path.stat().st_size * (20 if text.is_gzip else 1))
         objects = Table(f"read_json_objects({file}, maximum_object_size = {min(size, 1 << 30)})")
         rows: Relation = dialect.step("layouts/json_entries", file=objects)

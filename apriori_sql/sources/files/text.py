@@ -71,7 +71,8 @@ def _scan(file: File) -> tuple[bool, bool]:
             while chunk := stream.read(CHUNK):
                 if b"\0" in chunk:
                     return False, True
-                decoder.decode(chunk)
+                if not chunk.isascii() or decoder.getstate()[0]:
+                    decoder.decode(chunk)
                 has_tabs = has_tabs or b"\t" in chunk
             decoder.decode(b"", final=True)
         except UnicodeDecodeError:
