@@ -179,7 +179,8 @@ def test_lookups(db, tmp_path):
     files = [tmp_path / "named.csv", str(tmp_path / "bare.csv")]
     for given in [pairs, dict(pairs), frame, db.table(pairs), *files]:
         assert looked_up(db, given) == pairs
-    assert looked_up(db, {}) == []
+    (tmp_path / "no_rules.csv").write_text("antecedent,consequent,count,support,lift\n")
+    assert looked_up(db, {}) == looked_up(db, tmp_path / "no_rules.csv") == []
     assert looked_up(db, {"a": ["b", "c"]}) == [("a", "b"), ("a", "c")]
     many = [(n, str(n)) for n in range(2500)]
     assert looked_up(db, many) == many

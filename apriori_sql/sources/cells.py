@@ -8,9 +8,9 @@ from ..errors import InputError
 from ..statements.relations import Column, Relation, Select
 from . import clues
 from .grid import SAMPLE_ROWS, Grid
-from .inference import Shape
 from .lines import Lines
 from .notations import BOOLEAN, COMMA, DATES, EXACT, INTEGER, POINT, Notation
+from .shape import Shape
 
 _MISFIT = "A later cell is not of the type of the first ones."
 

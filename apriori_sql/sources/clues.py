@@ -94,7 +94,7 @@ def usual(widths: Iterable[int]) -> tuple[int, float]:
 
 
 def is_ragged(rows: Sample) -> bool:
-    return usual(map(filled, rows))[1] < 0.9
+    return bool(rows) and usual(map(filled, rows))[1] < 0.9
 
 
 def list_separator(cells: Sequence[str]) -> str | None:

@@ -1,9 +1,7 @@
 """Decides how a grid holds its baskets, or says which option would settle it."""
 
 import re
-import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from ..errors import InputError, listing
 from ..options import Options
@@ -11,33 +9,7 @@ from . import clues
 from .grid import Grid
 from .long import tid_and_item
 from .names import find_column, resolve_column
-
-
-@dataclass(frozen=True)
-class Shape:
-    layout: str
-    # With no tid, each row is a basket.
-    tid: tuple[str, ...]
-    # The columns that hold items. Empty for lines of text, where every other cell is an item.
-    items: tuple[str, ...]
-    # What separates the items in one cell.
-    separator: str | None = None
-    # The user did not name the tid, so it must not merge rows.
-    guessed_tid: bool = False
-    # An array column that holds the cells of `items`, in place of those columns.
-    packed: str | None = None
-
-    def described(self, grid: Grid) -> str:
-        header = "" if grid.header else ", no header"
-        if self.layout == "long":
-            return f"long layout (tid {' + '.join(self.tid)}, item {self.items[0]}{header})"
-        tid = f"tid {' + '.join(self.tid)}" if self.tid else "one basket a row"
-        items = f"items in {len(self.items):,} columns" if self.items else "an item in each cell"
-        if len(self.items) == 1:
-            items = f"items in column {self.items[0]}"
-        if self.separator and self.separator != "[":
-            items += f", split at {self.separator!r}"
-        return f"{self.layout} layout ({tid}, {items}{header})"
+from .shape import Shape, ambiguous, as_typed
 
 
 def infer(grid: Grid, options: Options) -> Shape:
@@ -111,7 +83,7 @@ class _Inference:
             return "basket"
         if clues.are_positions([self.grid.title(name) for name in self.free]) and self._is_ragged():
             return "basket"
-        raise self._ambiguous()
+        raise ambiguous(self.grid, self.tid, self.free)
 
     def _layout_without_names(self) -> str:
         rows = self.grid.sample()
@@ -125,7 +97,7 @@ class _Inference:
             if self.tid or starts_with_id or (counted and not clues.is_ragged(rows)):
                 return self._long_unless_lists(list(self.columns)[1])
         if not clues.is_ragged(rows):
-            raise self._ambiguous()
+            raise ambiguous(self.grid, self.tid, self.free)
         if starts_with_id and len(rows) > 2 and not self.tid:
             raise InputError(
                 f"The first cell of each line ({listing(first[:3])}) may be an id or an item. "
@@ -265,25 +237,3 @@ class _Inference:
 
     def _resolved(self, names: Sequence[str]) -> tuple[str, ...]:
         return tuple(resolve_column(name, self.grid.columns).name for name in names)
-
-    def _ambiguous(self) -> InputError:
-        tid = self.tid or [name for name in self.free if clues.names_basket(name)]
-        item = [name for name in self.free if clues.names_item(name)]
-        tid_name, item_name = (shlex.quote(n[0]) if n else "COLUMN" for n in (tid, item))
-        rows = self.grid.sample()
-        by_position = f" (by position; the first row is {listing(rows[0], 4)})" if rows else ""
-        return InputError(
-            f"Cannot tell how the rows hold baskets. The columns are: {listing(self.columns)}"
-            f"{'' if self.grid.header else by_position}. Give one of:\n"
-            f"  --tid {tid_name} --item {item_name}  if each row is one item of a basket\n"
-            "  --layout basket  if each row lists the items of a basket\n"
-            "  --layout onehot  if each column is an item, with 0/1, true/false or a quantity\n"
-            "  --layout categorical  if each column is an attribute, giving column=value items"
-            + "\n  --header  if the first row names the columns"
-            * (self.grid.header is None)
-        )
-
-
-def as_typed(delimiter: str) -> str:
-    """The character that --delimiter means. A tab is hard to type."""
-    return {"\\t": "\t", "tab": "\t", "space": " "}.get(delimiter.lower(), delimiter)

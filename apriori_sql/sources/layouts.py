@@ -10,10 +10,10 @@ from ..statements.relations import Column, Kind, Relation, Select, Table
 from ..statements.values import literal_rows
 from . import clues
 from .grid import Grid
-from .inference import Shape
 from .lines import Lines, numbered
 from .long import check_expressions, compared_exactly, condition, long_lines
 from .names import resolve_column
+from .shape import Shape
 
 
 def reshape(engine: Engine, grid: Grid, shape: Shape, options: Options, stable: bool) -> Lines:

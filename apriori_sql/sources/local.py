@@ -17,11 +17,12 @@ from .files.paths import spooled, title_of
 from .files.tidy import mending
 from .frames import read_frame, read_pairs
 from .grid import Grid
-from .inference import Shape, infer
+from .inference import infer
 from .layouts import reshape
 from .lines import Lines
 from .names import resolve_column
 from .packing import packed
+from .shape import Shape
 from .source import Source
 
 # Counting the baskets and items of more lines than this would take as long as reading them.

@@ -11,12 +11,13 @@ from ..journal import Journal
 from ..options import Options
 from ..statements.relations import Relation, Select, Table
 from ..statements.values import literal_rows
-from .cells import INTEGER, fitting, typed
+from .cells import fitting, typed
 from .files.formats import read_files
 from .files.paths import are_paths, find_files, spooled
 from .files.tidy import mending
 from .frames import is_frame, read_frame, read_pairs
 from .grid import Grid
+from .notations import INTEGER
 from .opening import refuse_url
 
 # DuckDB is slow to parse more rows than this, and can be handed them directly.

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..engines.base import Engine
 from ..statements.relations import Column
 from .grid import Grid
-from .inference import Shape
+from .shape import Shape
 
 # DuckDB's time to plan a table of text grows with the square of its columns.
 MANY_COLUMNS = 100

@@ -14,7 +14,7 @@ from ...options import Options
 from ...statements.relations import Column, Select, Table
 from .. import clues
 from ..grid import SAMPLE_ROWS, Grid, Sample, distinct_names, sample_size
-from ..inference import as_typed
+from ..shape import as_typed
 from .headers import find_header
 from .text import Text
 
