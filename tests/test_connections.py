@@ -121,3 +121,12 @@ def test_duckdb_settings_survive_an_error_that_ends_the_transaction(duck):
         assert duck.query(lasting) == before
     duck.query("SET GLOBAL preserve_insertion_order = false")
     assert duck.query("SELECT current_setting('preserve_insertion_order')") == [(False,)]
+
+
+def test_a_database_without_an_encoding(postgres, postgres_url):
+    postgres.query("CREATE DATABASE plain ENCODING 'SQL_ASCII' TEMPLATE template0")
+    with psycopg.connect(postgres_url, dbname="plain") as connection:
+        connection.execute("CREATE TABLE lines AS SELECT 1 AS tid, 'a' AS item")
+        with apriori_sql.mine(connection, min_count=1) as result:
+            assert counts(result.itemsets()) == {frozenset("a"): 1}
+    postgres.query("DROP DATABASE plain")

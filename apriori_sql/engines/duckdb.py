@@ -4,16 +4,17 @@ import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any, Self
 
 import duckdb
 
-from ..errors import DatabaseError, InputError
 from ..journal import Journal
 from ..options import Options
 from ..statements.dialects import Dialect
 from ..statements.relations import Column, Kind, Select, Table
 from .base import WORK_PREFIX, Engine, Listed, Row, Traits
+from .duckdb_errors import interruptibly, translated
 
 # A GROUP BY on a key of at most this many bits indexes an array, on one thread at the end.
 KEY_BITS = 12
@@ -27,8 +28,8 @@ _KINDS: dict[Kind, str] = {
     "boolean": "BOOLEAN",
     "other": ".*",
 }
+_INSTANT = ("SET", "RESET", "DROP", "DESCRIBE", "BEGIN", "COMMIT", "ROLLBACK")
 _POLICY, _LENIENT = "transaction_invalidation_policy", "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
-_USERS_FAULT = (duckdb.ProgrammingError, duckdb.DataError)
 
 
 class DuckDB(Engine):
@@ -45,7 +46,7 @@ class DuckDB(Engine):
     @classmethod
     def open(cls, path: str, journal: Journal, options: Options, writable: bool = False) -> Self:
         """Open a file, or ":memory:"."""
-        with ExitStack() as resources, _translated():
+        with ExitStack() as resources, translated():
             # The default spill folder is beside the file, where we may not be able to write.
             spill = resources.enter_context(tempfile.TemporaryDirectory(prefix="apriori-sql-"))
             config: dict[str, Any] = {"temp_directory": spill}
@@ -76,11 +77,19 @@ class DuckDB(Engine):
         return super().store(label, select, key_bits if self._tuned else 0)
 
     def _translated(self) -> AbstractContextManager[None]:
-        return _translated()
+        return translated()
 
     def _run(self, sql: str) -> tuple[list[Row], int | None]:
-        rows = self.connection.execute(sql).fetchall()
+        def run() -> list[Row]:
+            return self.connection.execute(sql).fetchall()
+
+        rows = run() if sql.startswith(_INSTANT) else interruptibly(self.connection, run)
         return rows, rows[0][0] if rows and sql.startswith(("CREATE", "INSERT")) else None
+
+    def copy_to(self, select: str, path: Path, options: str) -> int:
+        """Write a SELECT's rows to a file, and say how many."""
+        copy = f"COPY ({select}) TO {self.dialect.literal(str(path))} ({options})"
+        return int(self._run(copy)[0][0][0])
 
     def _stream(self, sql: str) -> Iterator[list[Row]]:
         return self._batches(*self._park(sql))
@@ -100,7 +109,7 @@ class DuckDB(Engine):
     def _batches(self, name: str, total: int) -> Iterator[list[Row]]:
         for start in range(0, total, BATCH_ROWS):
             self._check_open()
-            with _translated():
+            with translated():
                 # Row numbers change when the caller commits.
                 ((first,),), _ = self._run(f"SELECT min(rowid) + {start} FROM {name}")
                 span = f"rowid BETWEEN {first} AND {first + BATCH_ROWS - 1}"
@@ -116,7 +125,7 @@ class DuckDB(Engine):
         ]
 
     def tables(self) -> list[Listed]:
-        with _translated():
+        with translated():
             rows, _ = self._run(
                 "SELECT database_name, schema_name, table_name, is_view,"
                 " in_search_path(database_name, schema_name) FROM ("
@@ -135,7 +144,7 @@ class DuckDB(Engine):
     def definitions(self, table: Listed) -> list[str]:
         name = ", ".join(map(self.dialect.literal, table.parts))
         same = f"(database_name, schema_name, view_name) = ({name})"
-        with _translated():
+        with translated():
             return [sql for (sql,) in self._run(f"SELECT sql FROM duckdb_views() WHERE {same}")[0]]
 
     @contextmanager
@@ -145,7 +154,7 @@ class DuckDB(Engine):
             yield
             return
         with ExitStack() as stack:
-            with _translated():
+            with translated():
                 # DuckDB has no savepoints: after a failure in the caller's transaction, no
                 # setting could be put back. There we do without them, at some cost in speed.
                 self._tuned = not self._in_transaction()
@@ -215,7 +224,7 @@ class DuckDB(Engine):
             self._run("ROLLBACK")
             self.work = before
             raise
-        with _translated():
+        with translated():
             self._run("COMMIT")
 
     def publish(self, rows: Select, name: str, replace: bool) -> int | None:
@@ -233,38 +242,10 @@ class DuckDB(Engine):
 
     def _present(self) -> set[str]:
         ours = f"temporary AND starts_with(table_name, '{self.prefix}')"
-        rows, _ = self._run(f"SELECT table_name FROM duckdb_tables() WHERE {ours}")
-        return {name for (name,) in rows}
+        # Not through `_run`: no thread can start if this is the program's exit.
+        found = self.connection.execute(f"SELECT table_name FROM duckdb_tables() WHERE {ours}")
+        return {name for (name,) in found.fetchall()}
 
     def _drop_present(self) -> None:
         if names := self._present():
             self._run(";".join(f"DROP TABLE temp.{name}" for name in names))
-
-
-@contextmanager
-def _translated() -> Iterator[None]:
-    try:
-        yield
-    except duckdb.InterruptException:
-        raise DatabaseError("DuckDB cancelled the statement.") from None
-    except duckdb.Error as error:
-        raise _explain(error) from error
-    except RuntimeError as error:
-        if "Query interrupted" in str(error):
-            raise KeyboardInterrupt from None
-        raise
-
-
-def _explain(error: duckdb.Error) -> Exception:
-    text = re.split(r"\n+LINE \d+:|\n+Possible solutions", str(error))[0].strip()
-    if "Could not set lock" in text:
-        holder = re.search(r"held in (.*?\(PID \d+\))", text)
-        program = holder[1] if holder else "another program"
-        return DatabaseError(f"The file is locked by {program}. Close it there, or mine a copy.")
-    if isinstance(error, duckdb.ConnectionException) and "configuration" in text:
-        return DatabaseError("The file is already open in this process. Pass that connection.")
-    if "read-only mode" in text:
-        return InputError("The database is open read-only. Pass a connection that can write.")
-    if isinstance(error, duckdb.OutOfMemoryException):
-        return DatabaseError(f"{text}\nRaise --memory-limit or the support, or free disk space.")
-    return (InputError if isinstance(error, _USERS_FAULT) else DatabaseError)(text)

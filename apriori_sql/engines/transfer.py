@@ -66,9 +66,7 @@ def copy_to_postgres(origin: DuckDB, rows: Select, target: Engine, name: str, re
         # Quotes tell empty text from NULL, and a line of \. from the end of the data.
         options = "FORMAT csv, HEADER false, FORCE_QUOTE *"
         with origin.in_order(), origin.recording(rows.sql, rows.purpose, "result"):
-            origin.connection.execute(
-                f"COPY ({select}) TO {dialect.literal(str(path))} ({options})"
-            ).fetchall()
+            origin.copy_to(select, path, options)
         with path.open("rb") as file, cast("Postgres", target).publishing(name) as table:
             return table.copy_into(file, list(map(_in_postgres, columns)), replace)
 

@@ -48,9 +48,7 @@ def write_rows(engine: Engine, rows: Select, format: str, path: Path) -> int:
     with in_duckdb(engine, rows) as (duckdb, local):
         dialect = duckdb.dialect
         cells = [_cell(dialect.quote(c.name), c, format) for c in duckdb.columns(local)]
-        select = dialect.select(local, cells).sql
-        copy = f"COPY ({select}) TO {dialect.literal(str(path))} ({COPY_OPTIONS[format]})"
-        return int(duckdb.connection.execute(copy).fetchall()[0][0])
+        return duckdb.copy_to(dialect.select(local, cells).sql, path, COPY_OPTIONS[format])
 
 
 def _cell(name: str, column: Column, format: str) -> str:

@@ -149,6 +149,7 @@ class Postgres(Engine):
             with suppress(psycopg.Error, InputError):
                 self.session.begin()
                 try:
+                    self.session.set(settings.TRANSPORT)
                     self._drop_present()
                 finally:
                     self.session.end()
