@@ -23,7 +23,7 @@ TRANSPORT = {
     "cursor_tuple_fraction": "1",
 }
 # Work tables are small for the work that is done on each row.
-PARALLEL = {"min_parallel_table_scan_size": "256kB", "parallel_tuple_cost": "0.01"}
+PARALLEL = {"min_parallel_table_scan_size": "256kB"}
 # Stops the statement of a client that was killed. Some platforms refuse it.
 WATCHFUL = {"client_connection_check_interval": "500ms"}
 
