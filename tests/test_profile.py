@@ -107,6 +107,13 @@ def test_advice_when_no_support_fits(duck, monkeypatch, baskets, advice):
     assert advice in found.advice and "Advice" in str(found)
 
 
+def test_pulled_baskets_have_the_same_profile(postgres, postgres_url):
+    table = postgres.table([(1, "a"), (1, "b"), (2, "a"), (2, "b"), (None, "a")])
+    pulled, kept = (profile(postgres_url, table=table, pull=pull) for pull in (True, False))
+    assert pulled.null_tids == 1
+    assert pulled.to_dict() == kept.to_dict()
+
+
 def test_groceries():
     found = profile(shared("data/files/groceries.csv"))
     itemsets = {rung.support: rung.itemsets for rung in found.ladder}

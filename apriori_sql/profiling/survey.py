@@ -10,6 +10,7 @@ from ..options import Options
 from ..rows import framed
 from ..sources.hierarchy import apply_taxonomy
 from ..sources.lines import Lines
+from ..sources.pull import Pulled
 from ..sources.source import Source
 from ..statements.relations import Relation, Table
 from .findings import Profile, Sizes
@@ -49,13 +50,20 @@ def survey(source: Source, options: Options) -> Profile:
     per_basket = step("profile/baskets", tid=lines.tid, lines=lines.rows)
     baskets = engine.store("basket_lines", per_basket, key_bits=26)
     total, distinct, null_items = map(int, engine.fetch(step("profile/totals", items=items))[0])
-    null_tids = engine.size(lines.without_tid) if lines.without_tid else 0
+    null_tids = _null_tids(source, lines)
     found = Profile(source.title, engine.size(baskets), distinct, total, null_items, null_tids)
     if found.items:
         found = _studied(found, _Tables(engine, lines, items, baskets), source, options)
     else:
         found = replace(found, advice="There are no items to mine. Check --item and --where.")
     return replace(found, sql=framed(engine, engine.journal.statements))
+
+
+def _null_tids(source: Source, lines: Lines) -> int:
+    # --pull leaves these rows in the server.
+    engine = source.server.engine if isinstance(source, Pulled) else source.engine
+    with engine.working():
+        return engine.size(lines.without_tid) if lines.without_tid else 0
 
 
 def _studied(found: Profile, tables: _Tables, source: Source, options: Options) -> Profile:
