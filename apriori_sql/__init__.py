@@ -7,7 +7,9 @@ from .errors import AprioriError, BudgetError, DatabaseError, InputError
 
 if TYPE_CHECKING:
     from .api import Result, mine, sql
+    from .applying import evaluate, recommend, supporting_baskets
     from .loading import load
+    from .profiling import profile
     from .rows import Rows
 
 # Imported on first use, so that `--help` does not wait for the engines.
@@ -30,9 +32,13 @@ __all__ = [
     "InputError",
     "Result",
     "Rows",
+    "evaluate",
     "load",
     "mine",
+    "profile",
+    "recommend",
     "sql",
+    "supporting_baskets",
 ]
 
 
