@@ -83,7 +83,7 @@ def column(rows: Sample, place: int) -> list[str]:
 
 
 def filled(row: Sequence[str]) -> int:
-    return sum(map(bool, row))
+    return len(row) - row.count("")
 
 
 def usual(widths: Iterable[int]) -> tuple[int, float]:

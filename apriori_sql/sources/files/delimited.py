@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import compress, islice, zip_longest
 from typing import TYPE_CHECKING
 
 from ...engines.duckdb import DuckDB
@@ -46,11 +46,8 @@ class Delimited:
     def grid(self, engine: DuckDB) -> Grid:
         names = distinct_names(self.titles)
         places = {name: place for place, name in enumerate(names, 1)}
-        used = {
-            name: place
-            for name, place in places.items()
-            if self.titles[place - 1] or clues.column(self.sample, place - 1)
-        }
+        filled = map(any, zip_longest(self.titles, *self.sample))
+        used = dict(compress(places.items(), filled))
         shown = used if self.header or len(used) == 2 else places
         sample = self.sample
         if shown != places:

@@ -16,14 +16,14 @@ def find_header(rows: Sample, names: Collection[str]) -> tuple[int, bool | None]
     `rows` includes blank ones. `names` are columns that the user has named.
     """
     places = [place for place, row in enumerate(rows) if any(row)]
+    width, _ = clues.usual(clues.filled(rows[place]) for place in places[1:])
     for number, place in enumerate(places[:MAX_TITLE_ROWS]):
         row, body = rows[place], [rows[later] for later in places[number + 1 :]]
         above = [rows[earlier] for earlier in places[:number]]
         set_apart = number > 0 and not any(rows[place - 1])
         if not set_apart and any(clues.filled(title) >= clues.filled(row) for title in above):
             continue
-        spans = clues.filled(row) + 1 >= clues.usual(map(clues.filled, body))[0]
-        if clues.filled(row) > 1 and spans and is_header(row, body, names):
+        if clues.filled(row) >= max(2, width - 1) and is_header(row, body, names):
             return place, True
     start = next((p for p in places if p >= _below_caption(rows, places)), places[0])
     return start, is_header(rows[start], [rows[later] for later in places if later > start], names)
