@@ -2,10 +2,11 @@
 
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import duckdb
 
@@ -14,7 +15,9 @@ from ..options import Options
 from ..statements.dialects import Dialect
 from ..statements.relations import Column, Kind, Select, Table
 from .base import WORK_PREFIX, Engine, Listed, Row, Traits
-from .duckdb_errors import interruptibly, translated
+from .duckdb_errors import translated
+
+T = TypeVar("T")
 
 # A GROUP BY on a key of at most this many bits indexes an array, on one thread at the end.
 KEY_BITS = 12
@@ -41,6 +44,7 @@ class DuckDB(Engine):
         self.connection = connection
         # What we opened and must close: nothing, on a caller's connection.
         self.resources = ExitStack()
+        self._worker = ThreadPoolExecutor(1)
         self._busy = self._tuned = False
 
     @classmethod
@@ -83,8 +87,20 @@ class DuckDB(Engine):
         def run() -> list[Row]:
             return self.connection.execute(sql).fetchall()
 
-        rows = run() if sql.startswith(_INSTANT) else interruptibly(self.connection, run)
+        rows = run() if sql.startswith(_INSTANT) else self.interruptibly(run)
         return rows, rows[0][0] if rows and sql.startswith(("CREATE", "INSERT")) else None
+
+    def interruptibly(self, work: Callable[[], T]) -> T:
+        """DuckDB looks for Ctrl-C only between tasks, and one task can be the whole statement."""
+        running = self._worker.submit(work)
+        try:
+            while not wait([running], 0.2).done:
+                pass
+        finally:
+            while not running.done():
+                self.connection.interrupt()
+                wait([running], 0.02)
+        return running.result()
 
     def copy_to(self, select: str, path: Path, options: str) -> int:
         """Write a SELECT's rows to a file, and say how many."""
@@ -237,7 +253,7 @@ class DuckDB(Engine):
             return
         self._closed = True
         # The caller may have closed the connection, or lost the transaction, and the tables too.
-        with self.resources, suppress(duckdb.Error):
+        with self._worker, self.resources, suppress(duckdb.Error):
             self._drop_present()
 
     def _present(self) -> set[str]:

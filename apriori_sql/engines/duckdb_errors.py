@@ -1,31 +1,14 @@
-"""DuckDB's errors in plain words, and Ctrl-C."""
+"""DuckDB's errors in plain words."""
 
 import re
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import duckdb
 
 from ..errors import DatabaseError, InputError
 
-T = TypeVar("T")
 _USERS_FAULT = (duckdb.ProgrammingError, duckdb.DataError)
-
-
-def interruptibly(connection: duckdb.DuckDBPyConnection, work: Callable[[], T]) -> T:
-    """DuckDB looks for Ctrl-C only between tasks, and one task can be the whole statement."""
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(work)
-        try:
-            while not wait([running], 0.2).done:
-                pass
-        finally:
-            while not running.done():
-                connection.interrupt()
-                wait([running], 0.02)
-    return running.result()
 
 
 @contextmanager

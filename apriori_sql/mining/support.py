@@ -48,7 +48,7 @@ class Search:
             "prepare/ranked_counts", counts=item_counts, places=list(map(str, sizes))
         )
         shares = (
-            min(Fraction(n, self._baskets), 1) ** sizes[place] for place, n in engine.fetch(places)
+            Fraction(min(n, self._baskets), self._baskets) ** sizes[place] for place, n in engine.fetch(places)
         )
         return int(max(shares, default=0) * self._baskets)
 
