@@ -96,24 +96,25 @@ def load(spark, path, parquet, table, condition):
     return baskets
 
 
-def compare(spark, folder, path, support, warm_up):
+def compare(spark, folder, path, support, miners, warm_up):
     share = Fraction(support.removesuffix("%")) / (100 if support.endswith("%") else 1)
     name = Path(path).stem
     if warm_up:
         sample = load(spark, path, folder / "sample.parquet", "sample", f"tid < {WARM_UP_BASKETS}")
-        for miner in (ours, mllib):
+        for miner in miners:
             timed(miner, spark, "sample", sample, ceil(max(share * 1.3, 0.003) * sample))
     baskets = load(spark, path, folder / f"{name}.parquet", "lines", "TRUE")
     print(f"\n{name}: {baskets:,} baskets at {support}", flush=True)
     times = []
-    for miner in (ours, mllib):
+    for miner in miners:
         seconds, cpu, shuffled = timed(miner, spark, "lines", baskets, ceil(share * baskets))
         times.append(seconds)
         print(f"{miner.__name__}: {seconds:.1f} s ({cpu:.1f} s of CPU in tasks). Bytes shuffled:")
         for stage, size in shuffled.items():
             print(f"  {stage:<20}{size:>16,}", flush=True)
-    rules = agreed_rules(spark, baskets)
-    print(f"Both found {rules:,} rules. MLlib's time over ours: {times[1] / times[0]:.2f}")
+    if mllib in miners:
+        rules = agreed_rules(spark, baskets)
+        print(f"Both found {rules:,} rules. MLlib's time over ours: {times[1] / times[0]:.2f}")
 
 
 def main():
@@ -121,7 +122,9 @@ def main():
     parser.add_argument("cases", nargs="+", metavar="FILE SUPPORT")
     parser.add_argument("--memory", default="12g", help="the JVM's heap")
     parser.add_argument("--cold", action="store_true", help="leave out the untimed runs")
+    parser.add_argument("--alone", action="store_true", help="leave out MLlib")
     given = parser.parse_args()
+    miners = [ours] if given.alone else [ours, mllib]
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     with tempfile.TemporaryDirectory(prefix="apriori-sql-benchmark-") as folder:
         settings = {
@@ -139,7 +142,7 @@ def main():
             log.setLevel(logging.DEBUG)
             log.addHandler(StageLabels(spark))
             for path, support in zip(given.cases[::2], given.cases[1::2], strict=True):
-                compare(spark, Path(folder), path, support, not given.cold)
+                compare(spark, Path(folder), path, support, miners, not given.cold)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,262 @@
+"""The shared checks on real Spark, with few seeds, and what is particular to Spark."""
+
+import csv
+import json
+import random
+import signal
+import subprocess
+import sys
+import time
+
+import oracle
+import pytest
+import test_analysis
+import test_applying
+import test_layouts
+import test_measures
+import test_oracle
+import test_profile
+import test_textbook
+from databases import counts, splits
+from servers import free_port
+from sparks import SparkDatabase, spark_server
+
+import apriori_sql
+from apriori_sql import InputError
+
+BASKETS = [{"a", "b"}, {"a", "b"}, {"a", "c"}, set()]
+FREQUENT = oracle.itemsets(BASKETS, 2)
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("spark")
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    with spark_server(folder) as (session, url):
+        session.sql("CREATE SCHEMA scratch")
+        session.sql("CREATE SCHEMA retail")
+        yield session, url
+
+
+@pytest.fixture
+def url(server):
+    return server[1]
+
+
+@pytest.fixture
+def db(server, folder):
+    """Every test must leave nothing behind."""
+    database = SparkDatabase(server[0])
+    yield database
+    assert not [row for row in database.query("SHOW TABLES") if row[1].startswith("_ap_")]
+    assert not [row for row in database.query("SHOW TABLES IN scratch") if row[0]]
+    assert not list(folder.glob("warehouse/**/_ap_*"))
+
+
+@pytest.mark.parametrize("counting", ["join", "dense", "sparse"])
+def test_counting(db, counting):
+    rng = random.Random(3)
+    items = test_oracle.AWKWARD[:5]
+    baskets = [[*rng.choices(items, k=rng.randint(0, 9)), "always"] for _ in range(200)]
+    with db.mine([*baskets, []], min_count=12, max_length=5, counting=counting) as result:
+        found = counts(result.itemsets())
+        assert result.baskets == 201
+    frequent = oracle.itemsets(baskets, 12)
+    assert found == {items: count for items, count in frequent.items() if len(items) <= 5}
+
+
+@pytest.mark.parametrize("kind", ["closed", "maximal"])
+def test_kinds(db, kind):
+    baskets = oracle.random_baskets(random.Random(4), 30, "abcd")
+    options = {"kind": kind, "containing": ["a", "b"], "exclude": ["d"]}
+    with db.mine(baskets, min_count=3, **options) as result:
+        assert counts(result.itemsets()) == test_oracle.selected(baskets, 3, options)[1]
+
+
+def test_rule_options(db):
+    baskets = oracle.random_baskets(random.Random(7), 60, "abcde")
+    with db.mine(baskets, min_count=4, max_length=3) as result:
+        for options in (
+            {"non_redundant": True, "min_lift": 1, "kind": "closed", "antecedent": ["a", "b", "c"]},
+            {"significant": 0.3, "correction": "bh", "kind": "generators", "max_consequent": 1},
+        ):
+            expected = test_oracle.selected_rules(baskets, 4, options | {"max_length": 3})
+            assert expected and splits(result.rules(**options)) == expected
+        with pytest.raises(apriori_sql.BudgetError, match="would fit"):
+            result.rules(max_rules=1)
+
+
+SHARED = [
+    (test_oracle.test_segments_equal_separate_runs, 4),
+    (test_oracle.test_top_without_a_support_is_the_most_frequent, 2),
+    (test_measures.check_rule_measures, 0),
+    (test_analysis.test_roll_up, 2),
+    (test_analysis.test_a_cycle_is_an_error,),
+    (test_analysis.check_value, "all"),
+    (test_analysis.test_a_tiny_segment_is_set_aside_and_named,),
+    (test_textbook.test_pruning_shows_in_the_trace, "sparse"),
+    (test_textbook.test_an_empty_table, "auto"),
+    (test_textbook.test_no_frequent_item_gives_the_columns_and_the_reason, "auto"),
+    (test_layouts.test_wide_tables, "cell"),
+    (test_layouts.test_wide_tables, "slots"),
+    (test_layouts.test_wide_tables, (0, 3)),
+    (test_layouts.test_lists_written_as_text,),
+    (test_layouts.test_categorical,),
+    (test_applying.test_all_three_against_the_oracle, 1, {}),
+    (test_applying.test_rules_that_no_longer_occur_are_kept,),
+]
+
+
+@pytest.mark.parametrize("case", SHARED, ids=lambda case: case[0].__name__.removeprefix("test_"))
+def test_shared(db, case):
+    case[0](db, *case[1:])
+
+
+def test_a_profile(db):
+    found = test_profile.described(db, [*BASKETS, ["a", "a", "A "]])
+    assert (found.baskets, found.items, found.repeats, found.sizes.largest) == (5, 4, 1, 2)
+
+
+def test_rules_written_as_text(db):
+    rules = db.table([('["a"]', "b"), ('"a", c', '["b"]')], ("antecedent", "consequent"))
+    with apriori_sql.evaluate(db.connection, table=db.baskets(BASKETS), rules=rules) as rows:
+        found = {(*row["antecedent"], *row["consequent"]): row["count"] for row in rows}
+    assert found == {("a", "b"): 2, ("a", "c", "b"): 0}
+
+
+def test_data_frames_with_a_taxonomy_and_labels(db):
+    sql = db.connection.sql
+    with apriori_sql.mine(
+        sql("SELECT * FROM VALUES (1, array('a')), (2, array('b', NULL)) AS t (id, items)"),
+        taxonomy=sql("SELECT * FROM VALUES ('a', 'X'), ('b', 'X') AS t (child, parent)"),
+        labels={"X": "Both"},
+        min_count=1,
+    ) as result:
+        assert test_textbook.named(result.itemsets()) == {"a": 1, "b": 1, "Both": 2}
+
+
+def test_awkward_names_and_literals(db):
+    items = ["${spark.master}", "it's \\", '"item"', "x\n;", "a", "A"]
+    table = db.table([(1, item) for item in items], ("t`id", "it em"))
+    query = f"SELECT `t``id`, `it em` COLLATE UTF8_LCASE AS `it em` FROM {table} -- note"
+    options = {"tid": "t`id", "item": "it em", "min_count": 1, "max_length": 1}
+    with apriori_sql.mine(db.connection, query=query, exclude=items[:4], **options) as result:
+        assert result.itemsets().to_arrow()["items"].to_pylist() == [["A"], ["a"]]
+        assert not result.notices
+    with pytest.raises(InputError, match="as a variable"):
+        apriori_sql.sql("spark", item="${x}", min_count=1)
+
+
+def test_a_script_replays_or_says_that_it_is_too_short(db):
+    options = {"table": db.baskets(["abc", "abc", "ab"]), "min_count": 2, "rules": False}
+    with pytest.raises(Exception, match="--levels above 2"):
+        db.replay(apriori_sql.sql("spark", levels=2, **options))
+    found = db.replay(apriori_sql.sql("spark", levels=3, **options))
+    assert counts(found) == oracle.itemsets(["abc", "abc", "ab"], 2)
+
+
+def test_the_command_over_connect(db, url, cli, tmp_path):
+    db.query(f"CREATE TABLE retail.lines AS SELECT * FROM {db.baskets(BASKETS)}")
+    given = ("rules", url, "--table", "retail.lines", "--min-count", 2)
+    done = cli(*given, "--format", "csv", "--save-sql", "run.sql", "-o", "report.html")
+    rows = list(csv.DictReader(done.stdout.splitlines()))
+    assert [json.loads(row["antecedent"]) for row in rows] == [["a"], ["b"]]
+    assert len(done.stderr.splitlines()) == 1
+    assert "Spark at 127.0.0.1" in (tmp_path / "report.html").read_text("utf-8")
+    replayed = db.replay((tmp_path / "run.sql").read_text("utf-8"))
+    assert splits(replayed) == oracle.rules(FREQUENT, "1/2")
+    assert "never changed" in cli(*given, "--into", "retail.lines", "--replace", code=2).stderr
+
+
+def test_closing_frees_the_checkpoints(db):
+    stored = db.connection.sparkContext._jsc.getPersistentRDDs
+    before = set(stored())
+    with db.mine(BASKETS, min_count=2, max_length=1):
+        assert set(stored()) - before
+    assert not set(stored()) - before
+
+
+def test_work_schema_into_and_replace(db):
+    table = db.baskets(BASKETS)
+    db.query(f"CREATE VIEW retail.seen AS SELECT * FROM {table}")
+    options = {"table": "retail.seen", "min_count": 2, "work_schema": "scratch"}
+    with apriori_sql.mine(db.connection, **options) as result:
+        assert [row for row in db.query("SHOW TABLES IN scratch") if row[0]]
+        assert not [row for row in db.query("SHOW TABLES") if row[1].startswith("_ap_")]
+        rules, itemsets = result.rules(), result.itemsets()
+        rules.into("retail.found")
+        assert len(rules) == 2
+        for name, replace, message in [
+            ("RETAIL.Found", False, "Add --replace"),
+            (table, True, "never changed"),
+            ("nowhere.found", False, "no such schema"),
+        ]:
+            with pytest.raises(InputError, match=message):
+                itemsets.into(name, replace)
+        itemsets.into("retail.found", replace=True)
+    assert counts(row.asDict() for row in db.connection.table("retail.found").collect()) == FREQUENT
+
+
+def test_the_table_behind_a_data_frame_is_never_replaced(db):
+    table = db.baskets(BASKETS)
+    frame = db.connection.table(table).where("tid < 3")
+    with (
+        apriori_sql.mine(frame, min_count=2, max_length=1) as result,
+        pytest.raises(InputError, match="never changed"),
+    ):
+        result.itemsets().into(table, replace=True)
+
+
+@pytest.mark.parametrize("schema", [None, "scratch"])
+def test_a_failure_is_short_and_leaves_nothing(db, schema):
+    for where, message in [("nope > 1", "`nope`"), ("CAST(item AS INT) > 0", "cannot be cast")]:
+        with pytest.raises(InputError, match=message) as raised:
+            db.mine(BASKETS, min_count=2, where=where, work_schema=schema)
+        assert len(str(raised.value).splitlines()) == 1
+
+
+@pytest.mark.parametrize("more", [(), ("--work-schema", "scratch")])
+def test_ctrl_c_stops_the_job(db, url, more):
+    endless = "SELECT id AS tid, 1 AS item FROM range(0, 1000000000000, 1, 1) WHERE hash(id) = 0"
+    command = [sys.executable, "-m", "apriori_sql", "itemsets", url, "--query", endless, *more]
+    jobs = db.connection.sparkContext.statusTracker().getActiveJobsIds
+    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+        try:
+            while process.poll() is None and not (jobs() and time.sleep(1) is None and jobs()):
+                time.sleep(0.1)
+            process.send_signal(signal.SIGINT)
+            assert process.wait(60) == 130
+            assert b"Traceback" not in process.stderr.read()
+        finally:
+            process.kill()
+    deadline = time.monotonic() + 30
+    while jobs():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def test_no_token_is_shown(url, cli):
+    closed = f"sc://127.0.0.1:{free_port()}"
+    for address, code in [(f"{closed}/;token=hunter2", 1), (f"{closed};token=hunter2=", 2)]:
+        error = cli("rules", address, code=code).stderr
+        assert "Spark Connect" in error and "hunter2" not in error
+
+
+def test_refusals(db):
+    for options, message in [
+        ({"threads": 2}, "--threads does not apply"),
+        ({"work_schema": "nowhere"}, "no such schema"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            apriori_sql.mine(db.connection, **options)
+    with pytest.raises(InputError, match="no --single-statement"):
+        apriori_sql.sql("spark", min_count=1, single_statement=True)
+
+
+def test_a_script_needs_no_pyspark():
+    code = "import sys, apriori_sql; apriori_sql.sql('spark', min_count=1); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
+    assert b"apriori_sql.engines.spark" in loaded and b"pyspark" not in loaded
