@@ -77,7 +77,7 @@ def test_kinds(db, kind):
 
 
 def test_rule_options(db):
-    baskets = oracle.random_baskets(random.Random(7), 60, "abcde")
+    baskets = oracle.random_baskets(random.Random(1), 60, "abcde")
     with db.mine(baskets, min_count=4, max_length=3) as result:
         for options in (
             {"non_redundant": True, "min_lift": 1, "kind": "closed", "antecedent": ["a", "b", "c"]},

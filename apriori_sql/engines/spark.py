@@ -141,7 +141,7 @@ class Spark(Engine):
             # Connect frees the rest with this last reference; a classic session would wait for
             # Java's garbage collector.
             if "_jdf" in vars(checkpoint):
-                checkpoint._jdf.logicalPlan().rdd().unpersist(False)
+                checkpoint._jdf.logicalPlan().child().rdd().unpersist(False)
 
     def tables(self) -> list[Listed]:
         return self.tables_near()
@@ -226,6 +226,8 @@ def _checkpoint(session: Any, sql: str) -> Any:
     active = getattr(session, "_active_session", SimpleNamespace())
     before, active.session = getattr(active, "session", None), session
     try:
-        return session.sql(sql).localCheckpoint()
+        # This coalesces nothing, but hides the checkpoint's sort order. Without adaptive
+        # execution that may name columns which are gone, and then the cache fails.
+        return session.sql(sql).localCheckpoint().coalesce(1_000_000)
     finally:
         active.session = before
