@@ -106,7 +106,7 @@ SHARED = [
     (test_layouts.test_lists_written_as_text,),
     (test_layouts.test_categorical,),
     (test_applying.test_all_three_against_the_oracle, 1, {}),
-    (test_applying.test_rules_that_no_longer_occur_are_kept,),
+    (test_profile.test_oddities_are_named,),
 ]
 
 
@@ -115,9 +115,37 @@ def test_shared(db, case):
     case[0](db, *case[1:])
 
 
-def test_a_profile(db):
-    found = test_profile.described(db, [*BASKETS, ["a", "a", "A "]])
-    assert (found.baskets, found.items, found.repeats, found.sizes.largest) == (5, 4, 1, 2)
+def test_a_labelled_recommendation_from_down_the_menu(db):
+    rules = [(["a"], ["b"], 0.9, 2.0), (["a"], ["c"], 0.8, 1.5)]
+    columns = ("antecedent", "consequent", "confidence", "lift")
+    db.create("menu", columns, ["TEXT[]", "TEXT[]", *["DOUBLE PRECISION"] * 2], rules)
+    options = {"table": db.baskets(["ab"]), "rules": "menu", "labels": {"c": "Cake"}, "top": 1}
+    with apriori_sql.recommend(db.connection, **options) as rows:
+        assert [row["item"] for row in rows] == ["Cake"]
+
+
+def test_questions_after_mining(db, tmp_path):
+    with db.mine(["ab", "ab", "a", "b"], min_count=1) as result:
+        assert test_textbook.named(result.itemsets(kind="maximal")) == {"ab": 2}
+        assert test_textbook.arrows(result.rules(top_per_antecedent=1)) == {"a>b", "b>a"}
+        assert not list(result.rules(min_confidence=1))
+        assert "the best has 0.6667" in result.notices[-1]
+        result.itemsets().save(tmp_path / "sets.html")
+    assert "</html>" in (tmp_path / "sets.html").read_text("utf-8")
+
+
+def test_budgets_name_the_cause(db):
+    with pytest.raises(apriori_sql.BudgetError, match="tid = 0 holds 11,000 frequent items"):
+        db.mine([range(11_000), *([item] for item in range(11_000))], min_count=2)
+    table = db.table([("north", 1, item) for item in "abc"], ("shop", "tid", "item"))
+    with pytest.raises(apriori_sql.BudgetError, match="in the segment north"):
+        apriori_sql.mine(db.connection, table=table, by="shop", min_count=1, max_itemsets=2)
+
+
+def test_load_within_spark(db):
+    table = db.table([(1, "a"), (1, "a"), (2, "b")])
+    assert apriori_sql.load(db.connection, db.connection, table=table, into="loaded") == 2
+    assert sorted(db.query("SELECT * FROM loaded")) == [(1, "a"), (2, "b")]
 
 
 def test_rules_written_as_text(db):

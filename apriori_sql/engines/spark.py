@@ -35,7 +35,7 @@ class Spark(Engine):
     """
 
     dialect = Dialect("spark")
-    traits = Traits(bit_widths=(64, 64), row_cost=100, word_cost=1)
+    traits = Traits(bit_widths=(64, 64), row_cost=100, word_cost=1, distributed=True)
 
     def __init__(self, session: Any, journal: Journal, secrets: tuple[str, ...] = ()) -> None:
         """`secrets` are texts that no message may show."""

@@ -51,6 +51,9 @@ class Dialect:
         return ".".join(exp.to_identifier(_text(part), True).sql(self.name) for part in parts)
 
     def literal(self, text: str) -> str:
+        # Most values need no escaping, and an uploaded file may have millions.
+        if re.fullmatch(r"[\w .+-]*", text):
+            return f"'{text}'"
         sql = exp.Literal.string(_text(text)).sql(self.name)
         if self.name == "postgres" and "\\" in text:
             # Reads the same whatever standard_conforming_strings says.
