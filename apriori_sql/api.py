@@ -1,6 +1,7 @@
 """The Python interface: `mine`, its `Result`, and `sql`."""
 
 from collections.abc import Callable
+from os import PathLike
 from types import TracebackType
 from typing import Any, Self
 
@@ -14,7 +15,7 @@ from .options import RULES, SELECTION, Options, flag, options_of, percent
 from .output.trace import trace_lines
 from .rows import Rows, framed
 from .selection.columns import Columns, is_top_k
-from .selection.empty import unknown_items, why_empty
+from .selection.empty import unknown_items, unused_labels, why_empty
 from .selection.itemsets import dictionary, select_itemsets
 from .selection.ranking import Selection
 from .selection.rules import select_rules
@@ -96,7 +97,7 @@ class Result:
             self._engine.journal.begin("Read the source")
             lines = self._source.lines(self._options)
             self._data = Data(self._engine, *apply_taxonomy(self._source, lines, self._options))
-            self._labels = read_labels(self._source, self._options.labels)
+            self._labels = read_labels(self._source, lines, self._options.labels)
             self._epoch, self._lattice = self._engine.epoch, None
         return self._data
 
@@ -150,7 +151,9 @@ class Result:
                 again=lambda: self._select(options, select, kind),
             )
             if engine.connected:
-                if notice := unknown_items(lattice, options):
+                if notice := unknown_items(data, options):
+                    engine.journal.notice(notice)
+                if notice := unused_labels(lattice, self._labels):
                     engine.journal.notice(notice)
                 if not len(rows):
                     engine.journal.notice(why_empty(lattice, options, rules))
@@ -168,7 +171,7 @@ class Result:
         }
         for name, value in given.items():
             if name in ("taxonomy", "labels") and not isinstance(value, str):
-                value = getattr(value, "name", type(value).__name__)
+                value = value if isinstance(value, PathLike) else type(value).__name__
             if value:
                 settings[flag(name)] = ", ".join(value) if isinstance(value, tuple) else str(value)
         return settings

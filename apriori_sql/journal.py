@@ -45,6 +45,8 @@ class Journal:
     statements: list[Statement] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     stage: str = "Read the source"
+    # False once a statement reads something that will not outlive the run.
+    replays: bool = True
 
     def notice(self, text: str) -> None:
         """Tell the user something that bears on the result, once."""
@@ -55,6 +57,12 @@ class Journal:
     def begin(self, stage: str, detail: str = "") -> None:
         self.stage = stage
         self.on_progress(f"{stage}: {detail}" if detail else stage)
+
+
+NO_REPLAY = (
+    "The script reads a temporary copy of the input, so it will not replay. "
+    "For one that does, `load` the input into a database and mine it there."
+)
 
 
 def script(statements: Iterable[Statement]) -> str:

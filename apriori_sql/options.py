@@ -1,7 +1,7 @@
 """Every option, once: its name, default, check and help, for Python and the CLI alike."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from fractions import Fraction
 from typing import Any
@@ -14,8 +14,8 @@ MAX_BASKETS = 2**31 - 1
 
 
 def _texts(value: Any) -> tuple[str, ...]:
-    values = value if isinstance(value, list | tuple | set | frozenset) else [value]
-    return tuple(str(v).lower() if isinstance(v, bool) else str(v) for v in values)
+    values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return tuple(dict.fromkeys(str(v).lower() if isinstance(v, bool) else str(v) for v in values))
 
 
 def _whole(value: Any) -> int:
@@ -139,12 +139,14 @@ class Options:
     )
     min_count: int | None = _option(MINING, "N", _whole, "Support as a number of baskets.")
     exclude: tuple[str, ...] = _several(MINING, "ITEM", "Leave an item out; its baskets count.")
-    by: tuple[str, ...] = _several(MINING, "COLUMN", "Mine each segment on its own.")
+    by: tuple[str, ...] = _several(
+        MINING, "COLUMN", 'Mine each segment on its own. Or "SQL AS name".'
+    )
     taxonomy: Any = _option(MINING, "T", _as_given, "A table or file of (child, parent).")
     roll_up: int | None = _option(
         MINING, "N", _whole, "Replace each item by its ancestor N steps up the taxonomy."
     )
-    labels: Any = _option(MINING, "T", _as_given, "A table or file of (item, name).")
+    labels: Any = _option(MINING, "T", _as_given, "A table or file of (item, name), or a column.")
     value: str | None = _option(MINING, "SQL", str, "An amount to sum, such as quantity * price.")
 
     min_length: int | None = _option(SELECTION, "N", _whole, "Fewest items in an itemset or rule.")
@@ -230,6 +232,16 @@ class Options:
     def has_support(self) -> bool:
         return self.min_support is not None or self.min_count is not None
 
+    @property
+    def segments(self) -> dict[str, str | None]:
+        """Each --by name, with its SQL if it is no plain column."""
+        found = ((by, re.fullmatch(r"(?is)(.*[()].*)\s+AS\s+(\w+)\s*", by)) for by in self.by)
+        return dict((match[2], match[1]) if match else (by, None) for by, match in found)
+
+    @property
+    def by_columns(self) -> list[str]:
+        return [name for name, sql in self.segments.items() if sql is None]
+
     def _check(self) -> None:
         if self.table is not None and self.query is not None:
             raise InputError("Give --table or --query, not both.")
@@ -237,6 +249,8 @@ class Options:
             raise InputError("--min-length is above --max-length, so nothing can match.")
         if (self.roll_up or 0) > 64:
             raise InputError("--roll-up goes at most 64 steps up the taxonomy.")
+        if self.correction != Options.correction and not self.significant:
+            raise InputError("--correction needs --significant, such as --significant 0.05.")
         if self.roll_up and self.taxonomy is None:
             raise InputError("--roll-up needs --taxonomy, a table or file of (child, parent).")
 

@@ -1,9 +1,11 @@
 """--by, --taxonomy, --labels and --value."""
 
 import random
+from datetime import date
 from decimal import Decimal
 
 import oracle
+import pandas
 import pytest
 from databases import counts, splits
 
@@ -117,3 +119,36 @@ def test_statements_do_not_grow_with_segments(db):
             return result.sql.count(";\n")
 
     assert statements(2) == statements(300)
+
+
+def test_an_excluded_item_adds_nothing_to_its_category(db):
+    options = {"taxonomy": db.table(PARENTS, "cp"), "roll_up": 1, "exclude": ["a", "Y"]}
+    with db.mine(["a", "ab", "c"], min_count=1, **options) as result:
+        assert (counts(result.itemsets()), result.baskets) == ({frozenset("X"): 1}, 3)
+
+
+def test_a_number_is_named_by_its_value(db):
+    with db.mine([[Decimal("1.5"), Decimal(2), Decimal(3)]], min_count=1, exclude=2.0) as result:
+        found = result.itemsets(containing={1.5: 0, "x": 0}.keys(), min_length=2)
+        assert [row["items"] for row in found] == [[Decimal("1.5"), 3]]
+        assert result.notices == ["No basket holds 'x'. Check the spelling."]
+
+
+def test_labels_from_a_column_and_segments_from_an_expression(db, tmp_path):
+    rows = [(tid, date(2026, 1 + tid % 2, 5), 7, "tea") for tid in range(5)]
+    columns = ("tid", "sold", "item", "title")
+    file = tmp_path / "lines.csv"
+    file.write_text("".join(",".join(map(str, row)) + "\n" for row in [columns, *rows]))
+    options = {"by": "extract(month FROM sold) AS month", "labels": "title", "min_count": 1}
+    for source, table in [(db.connection, db.table(rows, columns)), (file, None)]:
+        with apriori_sql.mine(source, table=table, **options) as result:
+            found = [(row["month"], row["items"], row["count"]) for row in result.itemsets()]
+        assert found == [(1, ["tea"], 3), (2, ["tea"], 2)]
+
+
+def test_labels_from_a_frame_and_labels_that_fit_nothing():
+    labels = pandas.DataFrame({"item": ["a"], "name": ["apple"]})
+    for basket, shown, notices in [("a", "apple", 0), ("b", "b", 1)]:
+        with apriori_sql.mine([[basket]], min_count=1, labels=labels) as result:
+            assert result.itemsets().head()[0]["items"] == [shown]
+            assert len(result.notices) == notices

@@ -67,8 +67,8 @@ def test_the_chosen_support_gives_what_it_says(db, items):
 
 
 def test_no_support_can_tame_equal_baskets(db):
-    with pytest.raises(BudgetError, match="in every basket"):
-        db.mine([range(40)] * 2)
+    with pytest.raises(BudgetError, match="tie for most frequent"):
+        db.mine([range(40), range(40), [99]])
 
 
 def test_top_needs_a_support_where_the_support_changes_the_meaning(db):

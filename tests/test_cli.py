@@ -157,6 +157,21 @@ def test_messages(cli, shop, arguments, code, message):
     assert message in cli("rules", shop, *arguments, code=code).stderr
 
 
+def test_a_file_that_a_query_reads_is_not_overwritten(cli, shop, tmp_path):
+    (tmp_path / "lines.csv").write_bytes(TEXTBOOK.read_bytes())
+    done = cli("rules", shop, "--query", "FROM read_csv('l*.csv')", "-o", "lines.csv", code=2)
+    assert "is an input" in done.stderr
+
+
+def test_a_table_behind_a_macro_is_not_replaced(cli, shop):
+    with duckdb.connect(shop) as connection:
+        connection.execute(
+            "CREATE MACRO a() AS TABLE FROM textbook; CREATE MACRO b() AS TABLE FROM a()"
+        )
+    done = cli("rules", shop, "--query", "FROM b()", "--into", "textbook", "--replace", code=2)
+    assert "part of the source" in done.stderr
+
+
 def test_a_missing_file_is_not_created(cli, tmp_path):
     assert "typo.duckdb" in cli("rules", "typo.duckdb", "--into", "rules", code=2).stderr
     assert list(tmp_path.iterdir()) == []

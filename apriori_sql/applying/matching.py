@@ -1,6 +1,6 @@
 """Brings rules and baskets to the same integers: segments, items and sets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import InputError, listing
 from ..mining.baskets import Data, Segmented, count_baskets, numbered, segment_name
@@ -68,11 +68,13 @@ def match(
     """
     engine, step = source.engine, source.engine.dialect.step
     engine.journal.begin("Read the source")
-    lines, _ = apply_taxonomy(source, basket or source.lines(options), options)
+    given = basket or source.lines(options)
+    # Here --exclude keeps an item from being offered, not from being in a basket.
+    lines, _ = apply_taxonomy(source, given, replace(options, exclude=()))
     segment_columns = _segment_columns(saved, lines, in_every_segment)
     types = {column.name: column for column in engine.columns(lines.rows)}
     data = count_baskets(Data(engine, lines))
-    labels = read_labels(source, options.labels)
+    labels = read_labels(source, given, options.labels)
 
     engine.journal.begin("Match the rules' items")
     rules = _numbered_rules(data, saved, segment_columns, types, measures)

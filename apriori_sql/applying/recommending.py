@@ -112,7 +112,7 @@ def _typed_basket(source: Source, saved: Saved, items: tuple[str, ...], options:
         )
     by = saved.segments
     if options.by:
-        by = [column for name in options.by if (column := find_column(name, saved.columns))]
+        by = [column for name in options.segments if (column := find_column(name, saved.columns))]
     names = numbered("by", len(by))
     segments = [f"{compared_exactly(engine, c)} AS {n}" for c, n in zip(by, names, strict=True)]
     rows = dialect.step(
@@ -122,7 +122,11 @@ def _typed_basket(source: Source, saved: Saved, items: tuple[str, ...], options:
         by=names,
         segments=dialect.select(saved.rows, f"DISTINCT {', '.join(segments)}") if by else None,
     )
-    by_names = options.by if len(by) < len(options.by) else tuple(column.name for column in by)
+    by_names = (
+        tuple(options.segments)
+        if len(by) < len(options.by)
+        else tuple(column.name for column in by)
+    )
     return Lines(engine.store("lines", rows), ("tid",), "text", by_names)
 
 

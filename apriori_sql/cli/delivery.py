@@ -11,6 +11,7 @@ from time import perf_counter
 from typing import Any
 
 from ..errors import InputError
+from ..journal import NO_REPLAY
 from ..options import Options
 from ..output.files import check_destination, draft, format_of, replacing
 from ..rows import Rows
@@ -41,11 +42,9 @@ class Delivery:
         self._check_options()
         source = open_source(given, options, messages.journal(self.quiet), writable=bool(self.into))
         with closing(source.engine), source.engine.working():
-            named = (Path(name) for name in (options.taxonomy, options.labels, *inputs) if name)
-            protected = [*source.paths, *named]
             for path in (self.output, self.save_sql):
                 if path:
-                    check_destination(path, protected)
+                    check_destination(path, source.inputs(options, *inputs))
             if self.into:
                 check_target(source, self.into, self.replace, options)
             try:
@@ -72,6 +71,8 @@ class Delivery:
         if self.save_sql:
             with replacing(self.save_sql) as path:
                 path.write_text(rows.sql, encoding="utf-8", newline="")
+            if not self.quiet and not rows._engine.journal.replays:
+                messages.say(NO_REPLAY)
         if not self.quiet:
             noun = rows.kind.removesuffix("s") if len(rows) == 1 else rows.kind
             written = f", written to {' and '.join(places)}" if places else ""

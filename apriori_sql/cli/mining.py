@@ -63,7 +63,9 @@ def _mining_command(kind: str) -> Callable[..., None]:
             rows = result.rules() if kind == "rules" else result.itemsets()
             if options.trace:
                 say(result.trace)
-            delivery.deliver(rows, options, f" from {result.baskets:,} baskets")
+            delivery.deliver(
+                rows, options, f" from {result.baskets:,} basket{'s' * (result.baskets != 1)}"
+            )
 
     return command
 

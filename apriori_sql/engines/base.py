@@ -124,6 +124,10 @@ class Engine(ABC):
         """SQL that names the tables whose rows show in this one, as a view's SELECT does."""
         return []
 
+    def macros(self) -> dict[str, str]:
+        """The SQL of the user's macros, by their names in lower case."""
+        return {}
+
     def check_publishing(self, name: str) -> None:
         """Refuse now if `publish` is sure to fail."""
         return

@@ -163,6 +163,15 @@ class DuckDB(Engine):
         with translated():
             return [sql for (sql,) in self._run(f"SELECT sql FROM duckdb_views() WHERE {same}")[0]]
 
+    def macros(self) -> dict[str, str]:
+        with translated():
+            rows, _ = self._run(
+                "SELECT lower(function_name), string_agg('SELECT (' || macro_definition || ')',"
+                " ' UNION ALL ') FROM duckdb_functions()"
+                " WHERE NOT internal AND macro_definition IS NOT NULL GROUP BY 1"
+            )
+        return dict(rows)
+
     @contextmanager
     def working(self) -> Iterator[None]:
         self._check_open()

@@ -116,7 +116,7 @@ def item_counts(source: Segmented, options: Options, required: tuple[str, ...]) 
         lines = dialect.step(
             "prepare/focus",
             lines=lines,
-            required=dialect.literals(required),
+            is_required=source.lines.among(dialect, "required.item", required),
             same_basket=source.same_basket("required"),
         )
     return dialect.step(
@@ -124,7 +124,7 @@ def item_counts(source: Segmented, options: Options, required: tuple[str, ...]) 
         lines=lines,
         segment=source.segment or 1,
         item=["segment", "item"] if source.segment else ["item"],
-        excluded=dialect.literals(options.exclude),
+        is_excluded=source.lines.among(dialect, "item", options.exclude),
     )
 
 

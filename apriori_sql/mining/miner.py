@@ -91,9 +91,9 @@ def _search(data: Data, options: Options, scope: Scope, itemsets: int) -> Lattic
     # While the support rises, a level may overshoot the budget that the result will meet.
     lenient = replace(options, max_itemsets=max(options.max_itemsets, Options.max_itemsets))
     lattice = mine_lattice(data, lenient, scope, search)
-    if search.crowded and search.min_count > lattice.source.baskets:
+    if search.crowded and not data.engine.size(lattice.itemsets):
         raise BudgetError(
-            f"Over {search.keep:,} itemsets are in every basket, so no support gives a short "
+            f"Over {search.keep:,} itemsets tie for most frequent, so no support gives a short "
             "answer. Give --max-length, or --kind closed, or a support."
         )
     return lattice

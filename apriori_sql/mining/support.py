@@ -48,7 +48,8 @@ class Search:
             "prepare/ranked_counts", counts=item_counts, places=list(map(str, sizes))
         )
         shares = (
-            Fraction(min(n, self._baskets), self._baskets) ** sizes[place] for place, n in engine.fetch(places)
+            Fraction(min(n, self._baskets), self._baskets) ** sizes[place]
+            for place, n in engine.fetch(places)
         )
         return int(max(shares, default=0) * self._baskets)
 

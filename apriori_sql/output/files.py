@@ -39,7 +39,7 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"Cannot write {path}: it is not a plain file. Choose another name.")
     if not os.access(folder, os.W_OK) or (path.exists() and not os.access(path, os.W_OK)):
         raise InputError(f"Cannot write {path}: permission denied. Choose another place.")
-    if path.exists() and any(other.exists() and path.samefile(other) for other in inputs):
+    if path.exists() and any(os.path.exists(other) and path.samefile(other) for other in inputs):
         raise InputError(f"{path} is an input, which is never changed. Choose another name.")
 
 

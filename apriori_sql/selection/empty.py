@@ -1,9 +1,13 @@
-"""Why a result has no rows, and what to try."""
+"""Why a result has no rows, or an option no effect, and what to try."""
 
 from ..errors import listing
+from ..mining.baskets import Data
 from ..mining.lattice import Lattice
 from ..options import RULES, SELECTION, Options, flag, options_of
+from ..statements.relations import Relation
 
+# A longer list of items was not typed, and need not all occur.
+MOST_CHECKED = 100
 _NARROWING = [
     option.name
     for option in options_of(SELECTION, RULES)
@@ -26,16 +30,18 @@ def why_empty(lattice: Lattice, options: Options, rules: bool) -> str:
             lines=source.lines.rows,
             segment=source.segment or 1,
             tid=source.lines.tid,
-            excluded=dialect.literals(options.exclude),
+            is_excluded=source.lines.among(dialect, "item", options.exclude),
             segments=lattice.segments,
         )
         for count, baskets in engine.fetch(best):
             return (
                 f"No item is frequent: the best reaches a support of {count / baskets:.4g} "
-                f"({count:,} of {baskets:,} baskets). Lower the support."
+                f"({count:,} of {baskets:,} baskets), short of {lattice.support}. Lower that."
             )
         return "The baskets hold no items: each is NULL or excluded."
-    if rules and not lattice.scope.required and lattice.scope.depth != 1:
+    if rules and options.max_length == 1:
+        return "A rule has two items or more. Raise --max-length."
+    if rules and not lattice.scope.required:
         most = dialect.step(
             "rules/best_confidence", subsets=lattice.all_subsets, itemsets=lattice.itemsets
         )
@@ -50,18 +56,30 @@ def why_empty(lattice: Lattice, options: Options, rules: bool) -> str:
     return f"Nothing frequent passes {listing(narrowing)}. Loosen that, or lower the support."
 
 
-def unknown_items(lattice: Lattice, options: Options) -> str | None:
+def unknown_items(data: Data, options: Options) -> str | None:
     """A notice for the items named in options that the source does not have."""
-    engine, dialect = lattice.engine, lattice.engine.dialect
+    engine, dialect, lines = data.engine, data.engine.dialect, data.lines
     named = (*options.exclude, *options.containing, *options.antecedent, *options.consequent)
-    if not named:
+    # With a taxonomy, excluded items are gone by now.
+    named = named[len(options.exclude) :] if data.ancestors else named
+    if not named or len(named) > MOST_CHECKED:
         return None
-    present = dialect.step(
-        "prepare/present", lines=lattice.source.lines.rows, named=dialect.literals(named)
-    )
-    found = {item for (item,) in engine.fetch(present)}
-    missing = [repr(item) for item in dict.fromkeys(named) if item not in found]
+    found = [
+        f"count(CASE WHEN {lines.among(dialect, 'item', (item,))} THEN 1 END)" for item in named
+    ]
+    (counts,) = engine.fetch(dialect.step("prepare/present", lines=lines.rows, found=found))
+    missing = [repr(item) for item, count in zip(named, counts, strict=True) if not count]
     if not missing:
         return None
-    hint = "Give items, not their labels." if options.labels is not None else "Letter case matters."
+    hint = "Give items, not their labels." if options.labels is not None else "Check the spelling."
     return f"No basket holds {listing(missing)}. {hint}"
+
+
+def unused_labels(lattice: Lattice, labels: Relation | None) -> str | None:
+    if labels is None or not lattice.size:
+        return None
+    if lattice.engine.fetch(
+        lattice.engine.dialect.step("source/labelled", items=lattice.items, labels=labels)
+    ):
+        return None
+    return "No frequent item has a label. The first column of --labels must be the item."

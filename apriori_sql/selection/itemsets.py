@@ -50,10 +50,12 @@ def wanted(
 
 def holding(lattice: Lattice, members: Relation, items: tuple[str, ...]) -> Select | None:
     dialect = lattice.engine.dialect
-    required = dialect.literals(items)
+    required = lattice.source.lines.among(dialect, "items.item", items)
     if required is None:
         return None
-    return dialect.step("select/holding", members=members, items=lattice.items, required=required)
+    return dialect.step(
+        "select/holding", members=members, items=lattice.items, is_required=required
+    )
 
 
 def dictionary(lattice: Lattice, labels: Relation | None) -> Select:

@@ -9,7 +9,7 @@ from ..options import Options
 from ..statements.relations import Relation, Select
 from .columns import ITEMS, Columns
 
-ASCENDING = ("p_value", "items", "antecedent", "consequent")
+ASCENDING = ("p_value", "imbalance", "items", "antecedent", "consequent")
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """--top with no support: lowers the support until enough rows pass."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ..errors import BudgetError, InputError
 from ..mining.baskets import Data
+from ..mining.budget import TooManyItemsets
 from ..mining.lattice import Lattice, Scope
 from ..mining.miner import discard_since, mine_lattice
 from ..mining.support import Search
@@ -12,6 +14,7 @@ from .ranking import Selection
 
 # A first guess at the itemsets it takes to find one row, when not every itemset is one.
 ITEMSETS_PER_ROW = 10
+SEARCHED_ITEMSETS = 1_000_000
 
 
 def most_frequent(
@@ -32,15 +35,27 @@ def most_frequent(
         raise BudgetError(f"--top {top} is over the budget. Lower it, or give a support.")
     filtered = rules or scope != Scope(scope.depth) or options.filter or options.min_length
     search = Search(top * (ITEMSETS_PER_ROW if filtered else 1), rounded=False)
+    # A question with fewer answers than it asks for would go down to one basket, and explode.
+    if options.max_itemsets == Options.max_itemsets:
+        options = replace(options, max_itemsets=max(SEARCHED_ITEMSETS, 2 * search.keep))
+    reached = ""
     while True:
         before = set(engine.work)
-        lattice = mine_lattice(data, options, scope, search)
+        try:
+            lattice = mine_lattice(data, options, scope, search)
+        except TooManyItemsets as refusal:
+            raise BudgetError(
+                f"The search for the top {top:,} met too many itemsets at a count of "
+                f"{search.min_count:,}. {refusal.cause}. "
+                f"{reached}Give a support or --max-length, or raise --max-itemsets."
+            ) from None
         selection = select(lattice)
         found = engine.size(selection.counted)
         if found >= top or search.min_count == 1:
             return lattice, selection
+        reached = f"With {lattice.support} there are {found:,} such rows. "
         discard_since(engine, before)
         if search.crowded:
-            search.keep *= min(max(3, 2 * top // max(found, 1)), 30)
+            search.keep *= min(max(3, 2 * top // max(found, 1)), 10)
         else:
-            search.floor /= 3
+            search.floor /= 2

@@ -36,6 +36,10 @@ def apply_taxonomy(source: Source, lines: Lines, options: Options) -> tuple[Line
             engine.journal.notice(
                 "No item is a child in the taxonomy. Its first column is (child)."
             )
+    if excluded := lines.among(dialect, "item", options.exclude):
+        # An excluded item must not count towards its categories, but its basket stays.
+        item = f"CASE WHEN NOT ({excluded}) THEN item END AS item"
+        lines = replace(lines, rows=dialect.select(lines.rows, [*lines.others, item]))
     file = "source/rolled_up" if options.roll_up else "source/generalized"
     up = _steps_up(source, taxonomy, options.roll_up) if options.roll_up else ancestors
     generalized = dialect.step(file, others=lines.others, lines=lines.rows, ancestors=up)
@@ -50,15 +54,17 @@ def _steps_up(source: Source, taxonomy: Relation, steps: int) -> Relation:
     return up
 
 
-def read_labels(source: Source, given: Any) -> Relation | None:
-    """Rows of (item, name), both as text."""
+def read_labels(source: Source, lines: Lines, given: Any) -> Relation | None:
+    """Rows of (item, name), both as text. `lines` are as the source gave them."""
     given = source.labels if given is None else given
     if given is None:
         return None
-    rows, columns = _two_columns(source, given, "--labels", ("item", "name"))
-    return source.engine.store(
-        "given_labels", _pairs(source, rows, columns, ("item", "name"), True)
-    )
+    engine, names = source.engine, ("item", "name")
+    if lines.has_label:
+        rows, columns = lines.rows, [Column(name, "", "other") for name in ("item", "label")]
+    else:
+        rows, columns = _two_columns(source, given, "--labels", names)
+    return engine.store("given_labels", _pairs(source, rows, columns, names, True))
 
 
 def _two_columns(

@@ -21,13 +21,15 @@ class _Inference:
         self.grid, self.options = grid, options
         self.columns = {column.name: column for column in grid.columns}
         self.places = {name: place for place, name in enumerate(self.columns)}
-        self.tid, self.by = self._resolved(options.tid), self._resolved(options.by)
+        self.tid, self.by = self._resolved(options.tid), self._resolved(options.by_columns)
         self.item = self._resolved([options.item] if options.item else [])
         # The columns that no option has given another part.
         self.free = [name for name in self.columns if name not in (*self.tid, *self.by)]
 
     def shape(self) -> Shape:
         layout = self.options.layout or self.grid.layout or self._layout()
+        if layout != "long" and any(self.options.segments.values()):
+            raise InputError(f"In the {layout} layout, --by takes only the name of a column.")
         if layout != "long" and self.options.value:
             raise InputError(
                 f"--value needs a row for each item, and this is the {layout} layout. "

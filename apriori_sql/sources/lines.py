@@ -1,7 +1,9 @@
 """The normalized relation that the miner reads, whatever the source was."""
 
+import re
 from dataclasses import dataclass
 
+from ..statements.dialects import Dialect
 from ..statements.relations import Kind, Relation
 
 
@@ -20,6 +22,8 @@ class Lines:
     has_value: bool = False
     # The source's rows that were left out for want of a tid. Not stored: counting them is a scan.
     without_tid: Relation | None = None
+    # Whether `rows` also has `label`, the item's name, because --labels names a column.
+    has_label: bool = False
 
     @property
     def tid(self) -> list[str]:
@@ -28,6 +32,22 @@ class Lines:
     @property
     def by(self) -> list[str]:
         return numbered("by", len(self.by_names))
+
+    def among(self, dialect: Dialect, column: str, items: tuple[str, ...]) -> str | None:
+        """The condition that a column holds one of the items that the user has named."""
+        if not items:
+            return None
+        text = f"CAST({column} AS TEXT)"
+        if self.item_kind == "number":
+            # 1.5 and 1.50 are one item.
+            text = f"CAST({text} AS DOUBLE)"
+            numbers = [item for item in items if re.fullmatch(r"-?\d{1,99}(\.\d*)?", item)]
+            if not numbers:
+                return "1 = 0"
+            listed = ", ".join(numbers)
+        else:
+            listed = dialect.literals(items) or ""
+        return f"{dialect.translate(text)} IN ({listed})"
 
     @property
     def others(self) -> list[str]:

@@ -20,6 +20,7 @@ from .grid import Grid
 from .inference import infer
 from .layouts import reshape
 from .lines import Lines
+from .long import label_column
 from .names import resolve_column
 from .packing import packed
 from .shape import Shape
@@ -61,9 +62,13 @@ class LocalSource(Source):
 
     def _read(self, grid: Grid, shape: Shape, options: Options) -> tuple[Lines, int]:
         engine, dialect = self.engine, self.engine.dialect
-        by = [resolve_column(name, grid.columns).name for name in options.by]
+        by = [resolve_column(name, grid.columns).name for name in options.by_columns]
         words = dialect.words(options.where or "", "--where")
         words |= dialect.words(options.value or "", "--value")
+        for sql in filter(None, options.segments.values()):
+            words |= dialect.words(sql, "--by")
+        if label := label_column(grid.columns, options):
+            by.append(label.name)
         grid, shape = packed(engine, grid, shape, [*shape.tid, *by], words)
         typing = Typing(engine, grid, shape, by, words)
         grid = typing.stored() if shape.layout == "long" else typing.in_place()
@@ -97,6 +102,7 @@ class LocalSource(Source):
 
     def _remark(self, shape: Shape, lines: Lines, no_tid: int) -> None:
         engine = self.engine
+        engine.journal.replays &= bool(self.paths)
         size = engine.size(lines.rows)
         found = [_counted(size, "line")]
         if size <= COUNTED_LINES:

@@ -19,27 +19,61 @@ def long_lines(
     """`stable` says that `rows` is stored, so that reading it again is cheap and gives the same."""
     dialect = engine.dialect
     tid, item = tid_and_item(columns, options)
-    by = [resolve_column(name, columns) for name in options.by]
+    by = _segments(engine, rows, columns, options)
     check_expressions(engine, rows, options)
     names = [*numbered("tid", len(tid)), "item", *numbered("by", len(by))]
-    selected = [
-        f"{compared_exactly(engine, column)} AS {name}"
-        for column, name in zip([*tid, item, *by], names, strict=True)
-    ]
+    sources = [*(compared_exactly(engine, column) for column in (*tid, item)), *by.values()]
+    selected = [f"{sql} AS {name}" for sql, name in zip(sources, names, strict=True)]
+    if label := label_column(columns, options):
+        selected.append(f"{dialect.quote(label.name)} AS label")
     if options.value:
         selected.append(f"({dialect.fragment(options.value, '--value')}) AS value")
     has_tid = " AND ".join(f"{dialect.quote(column.name)} IS NOT NULL" for column in tid)
     kept = partial(dialect.step, "source/lines", source=rows, where=condition(engine, options))
     lines = kept(columns=selected, has_tid=has_tid)
-    read_once = not stable or options.where or options.value
+    read_once = not stable or options.where or options.value or any(options.segments.values())
     return Lines(
         engine.store("lines", lines) if read_once else lines,
         tuple(column.name for column in tid),
         item.kind,
-        tuple(column.name for column in by),
+        tuple(by),
         bool(options.value),
         kept(columns="1 AS one", has_tid=f"NOT ({has_tid})"),
+        has_label=label is not None,
     )
+
+
+def label_column(columns: Sequence[Column], options: Options) -> Column | None:
+    return find_column(options.labels, columns) if isinstance(options.labels, str) else None
+
+
+def _segments(
+    engine: Engine, rows: Relation, columns: Sequence[Column], options: Options
+) -> dict[str, str]:
+    """The SQL of each segment column, by its name."""
+    found = {}
+    for name, sql in options.segments.items():
+        if sql is None:
+            column = resolve_column(name, columns)
+            found[column.name] = compared_exactly(engine, column)
+            continue
+        found[name] = f"({engine.dialect.fragment(sql, '--by')})"
+        if engine.connected and _planned(engine, rows, found[name], "--by").kind == "text":
+            found[name] = engine.dialect.exact(found[name])
+    return found
+
+
+def _planned(engine: Engine, rows: Relation, sql: str, option: str) -> Column:
+    """The type of an expression over one row. Beside `*`, an aggregate is refused."""
+    select = engine.dialect.step(
+        "source/lines",
+        columns=[f"{sql} AS planned", "source.*"],
+        source=rows,
+        has_tid="TRUE",
+        where=None,
+    )
+    with blamed(option):
+        return engine.columns(select)[0]
 
 
 def compared_exactly(engine: Engine, column: Column) -> str:
@@ -58,10 +92,9 @@ def check_expressions(engine: Engine, rows: Relation, options: Options) -> None:
         with blamed("--where"):
             engine.columns(kept(columns="1 AS one", where=where))
     if options.value:
-        value = f"({engine.dialect.fragment(options.value, '--value')}) AS value"
-        with blamed("--value"):
-            (amount, *_) = engine.columns(kept(columns=value, where=None))
-        if amount.kind not in ("integer", "number"):
+        value = f"({engine.dialect.fragment(options.value, '--value')})"
+        amount = _planned(engine, rows, value, "--value")
+        if amount.kind not in ("integer", "number") or amount.type == "money":
             raise InputError(
                 f"--value must be a number, and {options.value} is {amount.type}. "
                 "Name a numeric column, or CAST it."

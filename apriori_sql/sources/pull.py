@@ -30,6 +30,7 @@ class Pulled(Source):
     def of(cls, server: Source, options: Options) -> Self:
         """`server` has a journal of its own, since its SQL is in another dialect."""
         local = _Local.open(":memory:", server.engine.journal, options)
+        local.journal.replays = False
         local.server = server.engine
         local.resources.callback(server.engine.close)
         server.engine.journal = replace(local.journal, statements=[])

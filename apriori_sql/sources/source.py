@@ -1,7 +1,10 @@
 """An open source: its engine, and where its rows are."""
 
+import os
 from contextlib import nullcontext
 from dataclasses import dataclass
+from glob import glob
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +60,7 @@ class Source:
                 f"The {options.layout} layout needs a look at the columns. "
                 "Use --save-sql on a real run."
             )
-        names = [*(options.tid or ["tid"]), options.item or "item", *options.by]
+        names = [*(options.tid or ["tid"]), options.item or "item", *options.by_columns]
         columns = [Column(name, "", "other") for name in dict.fromkeys(names)]
         return long_lines(self.engine, rows, columns, options, stable=False)
 
@@ -73,6 +76,16 @@ class Source:
         from .lookups import upload
 
         return upload(engine, given, option)
+
+    def inputs(self, options: Options, *more: Any) -> list[Path]:
+        """Every file that the run may read, which no output may overwrite."""
+        named = [
+            n for n in (options.taxonomy, options.labels, *more) if isinstance(n, str | PathLike)
+        ]
+        for sql in filter(None, (options.query, options.where)):
+            named += self.engine.dialect.quoted(sql)
+        patterns = (os.path.expanduser(name) for name in named)
+        return [*self.paths, *(Path(path) for p in patterns for path in (p, *glob(p)))]
 
     def _is_file(self, name: str) -> bool:
         """A table of that name comes first. Failing both, the look of the name picks the error."""

@@ -41,11 +41,20 @@ def _inputs(source: Source, options: Options) -> set[Listed]:
         for parts in (dialect.table_parts(name), name.split("."))
     }
     if options.query:
-        names |= tables_read(dialect, dialect.fragment(options.query, "--query"))
+        names |= _read_by(source.engine, dialect.fragment(options.query, "--query"))
     for option, sql in (("--where", options.where), ("--value", options.value)):
         if sql:
-            names |= tables_read(dialect, f"SELECT ({dialect.fragment(sql, option)})")
+            names |= _read_by(source.engine, f"SELECT ({dialect.fragment(sql, option)})")
     return _named(source.engine, names) | ({source.table} if source.table else set())
+
+
+def _read_by(engine: Engine, sql: str) -> set[tuple[str, ...]]:
+    """The names of the tables that the SQL reads, itself or through any number of macros."""
+    macros, texts = engine.macros(), [sql]
+    for text in texts:
+        called = engine.dialect.words(text, "The SQL") & macros.keys()
+        texts += (macros.pop(name) for name in called)
+    return {name for text in texts for name in tables_read(engine.dialect, text)}
 
 
 def _behind(engine: Engine, inputs: set[Listed]) -> set[Listed]:
@@ -54,7 +63,7 @@ def _behind(engine: Engine, inputs: set[Listed]) -> set[Listed]:
     while waiting:
         table = waiting.pop()
         for sql in engine.definitions(table):
-            new = _named(engine, tables_read(engine.dialect, sql), beside=table) - found
+            new = _named(engine, _read_by(engine, sql), beside=table) - found
             found |= new
             waiting += new
     return found

@@ -112,6 +112,11 @@ class Dialect:
         tokens = self._tokens(sql, option)
         return {token.text.lower() for token in tokens if token.token_type != TokenType.STRING}
 
+    def quoted(self, sql: str) -> list[str]:
+        """What the user's SQL has in quotes, where it would name a file."""
+        kinds = (TokenType.STRING, TokenType.IDENTIFIER)
+        return [token.text for token in self._tokens(sql, "The SQL") if token.token_type in kinds]
+
     def _tokens(self, sql: str, option: str) -> list[Token]:
         try:
             return sqlglot.tokenize(_text(sql), self.name)

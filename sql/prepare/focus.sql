@@ -5,5 +5,5 @@ FROM :lines AS lines
 WHERE EXISTS (
   SELECT 1
   FROM :lines AS required
-  WHERE CAST(required.item AS TEXT) IN (:required) AND :same_basket
+  WHERE :is_required AND :same_basket
 )

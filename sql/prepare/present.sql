@@ -1,4 +1,3 @@
--- Which of the named items the source has.
-SELECT CAST(item AS TEXT)
+-- For each named item, whether the source has it.
+SELECT :found
 FROM (SELECT DISTINCT item FROM :lines AS lines) AS items
-WHERE CAST(item AS TEXT) IN (:named)

@@ -2,4 +2,4 @@
 SELECT members.id
 FROM :members AS members
 JOIN :items AS items ON items.id = members.item
-WHERE CAST(items.item AS TEXT) IN (:required)
+WHERE :is_required

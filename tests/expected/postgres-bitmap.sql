@@ -128,19 +128,16 @@ WHERE counts.count >= segments.min_count;
 
 ANALYZE _ap_sieve;
 
--- Sparse start: number the baskets of each item. A repeat gets the same number.
+-- Sparse start: number the baskets of each item. Any order will do, so nothing is sorted.
 CREATE TEMP TABLE _ap_positions AS
-SELECT
-  item,
-  basket,
-  CAST(dense_rank() OVER (PARTITION BY item ORDER BY basket) - 1 AS INT) AS position
-FROM (
+SELECT item, unnest(baskets) AS basket, generate_series(0, cardinality(baskets) - 1) AS position
+FROM (SELECT item, array_agg(basket) AS baskets FROM (
   -- One (basket, item) a row.
   SELECT
     basket,
     unnest(items) AS item
   FROM _ap_baskets AS baskets
-) AS t;
+) AS t GROUP BY item) AS lists;
 
 ANALYZE _ap_positions;
 

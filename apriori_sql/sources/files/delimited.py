@@ -146,7 +146,7 @@ def sniff(text: Text, options: Options, is_lookup: bool = False) -> Delimited:
         rows.pop()
     if not any(map(any, rows)):
         raise InputError(f"{text.name} is empty. There is nothing to read.")
-    start, header = find_header(rows, [*options.tid, *options.by, options.item or ""])
+    start, header = find_header(rows, [*options.tid, *options.by_columns, options.item or ""])
     if options.header is not None and options.header != header:
         header = options.header
         start = start if header else next(place for place, row in enumerate(rows) if any(row))

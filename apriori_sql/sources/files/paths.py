@@ -120,6 +120,7 @@ def spooled(engine: "DuckDB", path: Path) -> File:
 
 def scratch_file(engine: "DuckDB") -> Path:
     """A private path that lasts until the engine closes."""
+    engine.journal.replays = False
     folder = engine.resources.enter_context(tempfile.TemporaryDirectory(prefix="apriori-sql-"))
     return Path(folder, "copy")
 

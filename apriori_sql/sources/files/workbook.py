@@ -26,6 +26,7 @@ def read_sheet(engine: DuckDB, file: File, name: str | None, first: bool) -> tup
         choices = listing(sheet.name for sheet in filled)
         raise InputError(f"{file.name} has several sheets. Choose one with --sheet: {choices}.")
     copy, view = scratch_file(engine), f"{engine.prefix}sheet"
+    engine.journal.replays = False
     engine.connection.register(view, filled[0])
     with engine.in_order():
         path = engine.dialect.literal(str(copy))
