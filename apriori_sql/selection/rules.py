@@ -124,5 +124,6 @@ def _check(lattice: Lattice, itemsets: Relation, options: Options, rules: int) -
     raise BudgetError(
         f"Too many rules: at least {rules:,}, and --max-rules is {options.max_rules:,}. "
         f"--min-count {lattice.engine.fetch(fitting)[0][0]} would fit. "
-        "Or raise --min-confidence, or lower --max-length or --max-consequent."
+        f"Or {'' if options.significant else 'raise --min-confidence, or '}"
+        "lower --max-length or --max-consequent."
     )
