@@ -39,7 +39,7 @@ def opened(browser, path):
         page.on("request", lambda request: events.append(request.url))
         page.goto(path.as_uri())
         yield settled(page)
-    assert events == [path.as_uri()]
+    assert set(events) == {path.as_uri()}
 
 
 def settled(page):

@@ -86,7 +86,7 @@ def _views(digest: Digest) -> dict[str, Any]:
     """What report.js draws and narrows."""
     kind, entries, columns = digest.kind, digest.entries, figures(digest.columns)
     columns.sort(key=lambda name: (name != digest.sort and name not in _FIRST, name in _LAST))
-    segments = [found.segment for found in (*digest.frequencies, *entries)]
+    segments = [found.segment for found in digest.frequencies] + [e.segment for e in entries]
     return {
         "kind": kind,
         "total": digest.total,
