@@ -3,6 +3,7 @@
 import random
 import shutil
 from contextlib import contextmanager
+from itertools import permutations
 
 import duckdb
 import pytest
@@ -116,6 +117,15 @@ def test_every_rule_is_listed_and_drawn_and_names_are_text(page, rules):
     assert page.locator("img, a").count() == 0
     assert "</script><img" in page.locator("#items").text_content()
     assert "$1 or $2" in page.locator("#network").text_content()
+
+
+def test_no_names_overlap_in_the_network(page):
+    boxes = [tag.bounding_box() for tag in page.locator("#network .annotation rect.bg").all()]
+    assert len(boxes) == len(ITEMS)
+    for a, b in permutations(boxes, 2):
+        assert not (
+            a["x"] <= b["x"] < a["x"] + a["width"] and -b["height"] < b["y"] - a["y"] < a["height"]
+        )
 
 
 def test_search_ignores_case_and_accents(page, rules):

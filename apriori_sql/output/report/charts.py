@@ -1,6 +1,7 @@
 """The charts, for the page and for Python. In `customdata`, each mark has its row's index."""
 
 from collections.abc import Sequence
+from math import log10
 from typing import Any
 
 from ...errors import unknown
@@ -59,25 +60,37 @@ def scatter(kind: str, entries: Sequence[Entry]) -> Figure:
             "line": {"width": 0.5, "color": "rgba(28, 43, 51, 0.35)"},
         },
     }
-    return figure(
-        [points],
-        400,
-        xaxis=axis("Support: share of all baskets", tickformat=".3~%", nticks=7) | _scale(supports),
-        yaxis=axis("Confidence: how often the rule holds", tickformat=".3~%")
-        if kind == "rules"
-        else axis("Items in the set", dtick=1),
-        coloraxis=colours(colour),
-        dragmode="select",
-    )
+    if kind == "rules":
+        upright = axis("Confidence: how often the rule holds", tickformat=".3~%")
+    else:
+        upright = axis("Items in the set", dtick=1)
+    across = axis("Support: share of all baskets", tickformat=".3~%", nticks=7)
+    shades = colours(colour)
+    # Fixed scales, so that a point keeps its place and shade when the page narrows the rest.
+    if entries:
+        upright["range"] = _padded([entry.row[y] for entry in entries])
+        across |= _scale(supports)
+        shades |= {"cmin": entries[0].row[colour], "cmax": entries[-1].row[colour]}
+    return figure([points], 400, xaxis=across, yaxis=upright, coloraxis=shades, dragmode="select")
 
 
 def _scale(supports: list[float]) -> dict[str, Any]:
     """Supports crowd just above the threshold, so a wide range of them is drawn by logarithm."""
-    spread = max(supports) / min(supports) if supports else 1
+    spread = max(supports) / min(supports)
     if spread < 8:
-        return {}
+        return {"range": _padded(supports)}
     steps = (1, 2, 3, 5) if spread < 50 else (1, 3)
-    return {"type": "log", "tickvals": [step / 10**power for power in range(10) for step in steps]}
+    return {
+        "type": "log",
+        "range": _padded([log10(support) for support in supports]),
+        "tickvals": [step / 10**power for power in range(10) for step in steps],
+    }
+
+
+def _padded(values: list[float]) -> list[float]:
+    least, most = min(values), max(values)
+    margin = (most - least or most) / 25
+    return [least - margin, most + margin]
 
 
 def matrix(kind: str, cells: Sequence[Cell]) -> Figure:
@@ -141,7 +154,7 @@ def items(frequencies: Sequence[Frequency]) -> Figure:
         "marker": {"color": "#b5dcdc"},
     }
     names = (
-        f"<b>{readable('support', found.support)}</b>  {label([found.item], 54, found.segment)}"
+        f"<b>{readable('support', found.support)}</b>  {label([found.item], 48 if found.segment is None else 54, found.segment)}"
         for found in frequencies
     )
     return figure(

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from .digest import Entry
 from .labels import escaped, fitted, paragraph, tooltip
-from .style import ACCENT, INK, Figure, colours, figure, strength
+from .style import INK, Figure, colours, figure, strength
 
 _LINK = "#9fb0ba"
 # Graphviz measures in inches of 72 points, and a point is drawn as a pixel.
@@ -18,13 +18,13 @@ _MARGIN = 12
 # Graphviz fills a square and a page is wide, so it lays out narrower boxes than are drawn.
 _STRETCH = 1.4
 # What a laptop shows at once.
-_MOST_WIDTH, _MOST_HEIGHT = 1030, 680
+_MOST_WIDTH, _MOST_HEIGHT = 1040, 760
 _KEY_WIDTH = 90
 
 Point = tuple[float, float]
 
 
-def network(kind: str, entries: Sequence[Entry], focus: str | None = None) -> Figure:
+def network(kind: str, entries: Sequence[Entry]) -> Figure:
     """As many of the entries as fit. At `layout.meta.width` or wider, no names overlap."""
     names = {item: fitted(item, 20, 3) for e in entries for side in e.sides for item in side}
     entries, at, (width, height) = _fitting(entries, names)
@@ -56,9 +56,9 @@ def network(kind: str, entries: Sequence[Entry], focus: str | None = None) -> Fi
             "hovertext": paragraph(item),
             "showarrow": False,
             "borderpad": 3,
-            "bgcolor": ACCENT if item == focus else "#eef4f6",
+            "bgcolor": "#eef4f6",
             "bordercolor": "#c5d5db",
-            "font": {"size": 11, "color": "white" if item == focus else INK},
+            "font": {"size": 11, "color": INK},
         }
         for item, lines in names.items()
         if item in at
@@ -115,18 +115,21 @@ def _fitting(
     entries: Sequence[Entry], names: dict[str, list[str]]
 ) -> tuple[Sequence[Entry], dict[str | int, Point], Point]:
     while True:
-        # Scaling keeps the shape; pushing boxes apart takes less room around a hub.
-        for parting in ("compress", "vpsc"):
-            at, (width, height) = _layout(entries, names, parting)
-            if width <= _MOST_WIDTH and height <= _MOST_HEIGHT:
-                return entries, at, (width, height)
-        if len(entries) <= 3:
+        at, (width, height) = _layout(entries, names)
+        if (width <= _MOST_WIDTH and height <= _MOST_HEIGHT) or len(entries) <= 2:
             return entries, at, (width, height)
         entries = entries[: len(entries) * 7 // 8]
 
 
+def _pixels(line: str) -> float:
+    """About how wide the line is drawn. Capitals are wider."""
+    return (
+        6.2 * cell_len(line) + 1.6 * sum(map(str.isupper, line)) + 3 * sum(map(line.count, "MWmw"))
+    )
+
+
 def _layout(
-    entries: Sequence[Entry], names: dict[str, list[str]], parting: str
+    entries: Sequence[Entry], names: dict[str, list[str]]
 ) -> tuple[dict[str | int, Point], Point]:
     """Where each item and entry goes, and the size of it all."""
     if not entries:
@@ -134,11 +137,10 @@ def _layout(
     sizes: dict[str | int, Point] = {entry.index: (26, 24) for entry in entries}
     for item in dict.fromkeys(item for entry in entries for side in entry.sides for item in side):
         lines = names[item]
-        letter = 7.6 if item.isupper() else 6.2
-        sizes[item] = (letter * max(map(cell_len, lines)) + 12, 14.5 * len(lines) + 10)
+        sizes[item] = (max(map(_pixels, lines)) + 12, 14.5 * len(lines) + 10)
     # Graphviz sees numbered boxes, never a name.
     number = {node: place for place, node in enumerate(sizes)}
-    graph = pygraphviz.AGraph(overlap=parting, sep="+6,8", pack="6", splines="none", start="1")
+    graph = pygraphviz.AGraph(overlap="vpsc", sep="+6,8", pack="6", splines="none", start="1")
     graph.node_attr.update(shape="box", label="", fixedsize="true")
     graph.edge_attr.update(len="0.8")
     for node, (width, height) in sizes.items():

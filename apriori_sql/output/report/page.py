@@ -22,7 +22,8 @@ from ..glossary import meanings
 from ..markup import render
 from ..text import figures, readable, without_passwords
 from . import charts
-from .digest import BARS, MATRIX_HEIGHT, MATRIX_WIDTH, ROOM, Digest
+from .digest import BARS, MATRIX_HEIGHT, MATRIX_WIDTH, ROOM, Digest, Entry
+from .labels import shortened
 from .network import network
 
 MOST_BYTES = 5_000_000
@@ -62,12 +63,12 @@ def _page(digest: Digest, run: Run) -> str:
         "stages": [_highlighted(script(statements)) for _, statements in stages],
         "script": without_passwords(run.script),
     }
-    best = digest.networks[0].distinct if digest.networks else digest.entries
     return render(
         "report.html",
         digest=digest,
         kind=digest.kind,
-        findings=best[:FINDINGS],
+        findings=_findings(digest),
+        shortened=shortened,
         segments=data["segments"],
         figures=data["columns"],
         meanings=meanings(digest.kind, digest.columns),
@@ -80,6 +81,14 @@ def _page(digest: Digest, run: Run) -> str:
         data=_packed(json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))),
         plotly=_plotly(),
     )
+
+
+def _findings(digest: Digest) -> list[Entry]:
+    """The rows to tell in words. Six ways to one consequent would say less than six to six."""
+    best = digest.networks[0].distinct if digest.networks else digest.entries[:FINDINGS]
+    first = {tuple(entry.sides[-1]): entry for entry in reversed(best)}.values()
+    varied = sorted(best, key=lambda entry: entry not in first)
+    return sorted(varied[:FINDINGS], key=lambda entry: entry.index)
 
 
 def _views(digest: Digest) -> dict[str, Any]:
@@ -108,7 +117,7 @@ def _views(digest: Digest) -> dict[str, Any]:
         "items": charts.items(digest.frequencies),
         "matrix": charts.matrix(kind, digest.cells),
         "networks": [
-            {"segment": of.segment, "focus": of.focus} | network(kind, of.entries, of.focus)
+            {"segment": of.segment, "focus": of.focus} | network(kind, of.entries)
             for of in digest.networks
             # Without segments, the one segment's network is the first over again.
             if of is digest.networks[0] or (of.segment, of.focus) != (None, None)

@@ -1,6 +1,7 @@
 // The figures come ready-made, with a mark for every row. Here they are narrowed and drawn.
 
 const PLOTLY_CONFIG = { responsive: true, displayModeBar: false, doubleClick: false, showTips: false };
+const CHOSEN = "#f3c98b";
 const FADED = 0.18;
 
 // A figure of one trace, with only the marks that pass.
@@ -80,7 +81,7 @@ class Charts {
     const [bars] = figure.data;
     figure.layout.xaxis.range = [0, Math.max(...bars.x)];
     bars.marker.color = bars.customdata.map((at) =>
-      data.frequencies[at][1] === filters.item ? "#f3c98b" : bars.marker.color,
+      data.frequencies[at][1] === filters.item ? CHOSEN : bars.marker.color,
     );
     return figure;
   }
@@ -101,7 +102,7 @@ class Charts {
     const { layout } = figure;
     layout.xaxis.categoryarray = layout.xaxis.categoryarray.filter((key) => columns.has(key));
     layout.height = Math.max(110 + 40 * rows.size, 200);
-    $("matrix").style.minWidth = `${290 + 71 * columns.size}px`;
+    $("matrix").style.minWidth = `${280 + 72 * columns.size}px`;
     $("matrix").style.maxWidth = `${420 + 110 * columns.size}px`;
     const drawn = figure.data[0].x.length;
     $("matrix-note").textContent =
@@ -133,7 +134,10 @@ class Charts {
     const lit = new Set(dots.customdata.filter((at) => picked.has(at)).flatMap((at) => data.rows[at].sides.flat()));
     dots.marker.opacity = dots.customdata.map(opacity);
     for (const links of figure.data.slice(0, -1)) links.opacity = opacity(links.meta);
-    for (const tag of figure.layout.annotations) tag.opacity = lit.has(tag.name) ? 1 : 0.4;
+    for (const tag of figure.layout.annotations) {
+      tag.opacity = lit.has(tag.name) ? 1 : 0.4;
+      if (tag.name === filters.item) tag.bgcolor = CHOSEN;
+    }
     $("network").style.minWidth = `${figure.layout.meta.width}px`;
     return figure;
   }
