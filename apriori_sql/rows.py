@@ -103,9 +103,9 @@ class Rows:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .csv, .json, .jsonl, .parquet, .xlsx or .html file, whole or not at all."""
-        target = Path(path)
+        target = Path(path).expanduser()
         format = files.format_of(target)
-        files.check_destination(target, self._source.paths)
+        files.check_destination(target, self._source.inputs(self._options))
         with self._working(), files.replacing(target) as draft:
             if format == "html":
                 self._write_report(draft)

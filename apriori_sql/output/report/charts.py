@@ -153,10 +153,11 @@ def items(frequencies: Sequence[Frequency]) -> Figure:
         ],
         "marker": {"color": "#b5dcdc"},
     }
-    names = (
-        f"<b>{readable('support', found.support)}</b>  {label([found.item], 48 if found.segment is None else 54, found.segment)}"
+    names = [
+        f"<b>{readable('support', found.support)}</b>  "
+        + label([found.item], 48 if found.segment is None else 54, found.segment)
         for found in frequencies
-    )
+    ]
     return figure(
         [bars],
         400,
