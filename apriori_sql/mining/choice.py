@@ -36,11 +36,10 @@ def choose_counter(lattice: Lattice, encoded: Encoded, watch: Watch) -> Counter:
     if lattice.scope.depth == 1:
         lattice.counting = "join: there are only single items to count"
         return JoinCounter(encoded)
-    distributed = engine.dialect.name == "spark"
     if not engine.connected:
         if asked == "join":
             return JoinCounter(encoded)
-        if distributed:
+        if traits.distributed:
             return local_counter(encoded, asked, 0, 0)[0]
         if asked == "dense":
             return DenseCounter(encoded, traits.bit_widths[1], None)
@@ -57,7 +56,7 @@ def choose_counter(lattice: Lattice, encoded: Encoded, watch: Watch) -> Counter:
     if asked == "join":
         lattice.counting = "join, as asked"
         return JoinCounter(encoded)
-    if distributed:
+    if traits.distributed:
         words = shape.candidates * ceil(shape.most_baskets / BLOCK)
         counter, lattice.counting = local_counter(encoded, asked, shape.pairs, words)
         return counter

@@ -23,11 +23,10 @@ def to_frame(engine: Engine, rows: Select, library: str) -> Any:
         raise InputError(f"to_{library}() needs more: pip install {' '.join(missing)}")
     with in_duckdb(engine, rows) as (duckdb, local):
         relation = duckdb.connection.sql(local.sql)
-        if library == "arrow":
-            return relation.to_arrow_table()
-        if library == "polars":
-            return relation.pl()
-        frame = relation.df()
+        convert = {"arrow": "to_arrow_table", "polars": "pl", "pandas": "df"}[library]
+        frame = duckdb.interruptibly(getattr(relation, convert))
+        if library != "pandas":
+            return frame
         # Lists print, compare and serialise as users expect; NumPy arrays in cells do not.
         for column in duckdb.columns(local):
             if column.kind == "array":
