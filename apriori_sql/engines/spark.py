@@ -134,6 +134,10 @@ class Spark(Engine):
         if name.startswith(self.prefix):
             self.session.catalog.dropTempView(name)
         else:
+            if name not in self.work:
+                # A CREATE that failed leaves a folder, which only dropping a table removes.
+                with suppress(AprioriError), self._translated():
+                    self._run(f"CREATE TABLE IF NOT EXISTS {name} (unfinished INT)")
             self._run(f"DROP TABLE IF EXISTS {name}")
         checkpoint = self._made.pop(name)
         if checkpoint is not None:
@@ -214,11 +218,11 @@ class Spark(Engine):
 
     def close(self) -> None:
         self._closed = True
-        self.work.clear()
         # The session may be gone, and its views with it.
         with suppress(AprioriError), self._translated(), self.resources:
             for name in list(self._made):
                 self._free(name)
+        self.work.clear()
 
 
 def _checkpoint(session: Any, sql: str) -> Any:
