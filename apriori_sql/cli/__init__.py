@@ -1,5 +1,6 @@
 """Options in, exit code out."""
 
+import gc
 import signal
 import sys
 
@@ -38,6 +39,8 @@ def _root(
 
 
 def main() -> None:
+    # Imports make many objects and no garbage; collecting as they do is a tenth of a short run.
+    gc.set_threshold(200_000)
     # A scheduler's stop should clean up as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

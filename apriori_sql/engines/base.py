@@ -6,7 +6,7 @@ import tempfile
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any, ClassVar
@@ -69,6 +69,8 @@ class Engine(ABC):
         self.work: dict[str, Select] = {}
         self._labels: Counter[str] = Counter()
         self._closed = False
+        # Whether settings may be changed around a step.
+        self._tuned = True
 
     @abstractmethod
     def _run(self, sql: str) -> tuple[list[Row], int | None]:
@@ -112,8 +114,8 @@ class Engine(ABC):
         return [], []
 
     @classmethod
-    def small_keys(cls, bits: int) -> tuple[list[str], list[str]]:
-        """The statements around a GROUP BY that is best done in an array of up to 2^bits slots."""
+    def tuning(cls, key_bits: int, fans_out: bool) -> tuple[list[str], list[str]]:
+        """The statements to run before and after a step that has the hints of `store`."""
         return [], []
 
     def tables_near(self, *names: tuple[str, ...]) -> list[Listed]:
@@ -161,16 +163,26 @@ class Engine(ABC):
             _, statement.rows = self._run(sql)
         return statement.rows
 
-    def store(self, label: str, select: Select, key_bits: int = 0) -> Table:
-        """Materialise a SELECT as a work table. The label is ours, never the user's text."""
+    def store(self, label: str, select: Select, key_bits: int = 0, fans_out: bool = False) -> Table:
+        """Materialise a SELECT as a work table. The label is ours, never the user's text.
+
+        Hints: its GROUP BY is best done in an array, if the keys fit in `key_bits`; it `fans_out`
+        from few rows into much work.
+        """
         self._labels[label] += 1
         again = self._labels[label]
         name = self._work_name(label if again == 1 else f"{label}_v{again}")
-        before, after = self.small_keys(key_bits) if key_bits and not self.inline else ([], [])
+        before, after = (
+            self.tuning(key_bits, fans_out) if self._tuned and not self.inline else ([], [])
+        )
         self._execute_all(before)
-        rows = None if self.inline else self._create(name, select)
-        self.work[name] = select
-        self._execute_all(after)
+        try:
+            rows = None if self.inline else self._create(name, select)
+            self.work[name] = select
+        finally:
+            # If the step ended a transaction, its error says more than this one would.
+            with suppress(AprioriError):
+                self._execute_all(after)
         return Table(name, rows)
 
     def _execute_all(self, statements: list[str]) -> None:

@@ -13,7 +13,7 @@ import duckdb
 from ..journal import Journal
 from ..options import Options
 from ..statements.dialects import Dialect
-from ..statements.relations import Column, Kind, Select, Table
+from ..statements.relations import Column, Kind, Select
 from .base import WORK_PREFIX, Engine, Listed, Row, Traits
 from .duckdb_errors import translated
 
@@ -31,7 +31,9 @@ _KINDS: dict[Kind, str] = {
     "boolean": "BOOLEAN",
     "other": ".*",
 }
-_INSTANT = ("SET", "RESET", "DROP", "DESCRIBE", "BEGIN", "COMMIT", "ROLLBACK")
+# A table under 122,880 rows is scanned by one thread, unless this pragma splits it.
+_SPREAD, _UNSPREAD = "PRAGMA verify_parallelism", "PRAGMA disable_verify_parallelism"
+_INSTANT = ("PRAGMA", "SET", "RESET", "DROP", "DESCRIBE", "BEGIN", "COMMIT", "ROLLBACK")
 _POLICY, _LENIENT = "transaction_invalidation_policy", "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
 
 
@@ -45,7 +47,7 @@ class DuckDB(Engine):
         # What we opened and must close: nothing, on a caller's connection.
         self.resources = ExitStack()
         self._worker = ThreadPoolExecutor(1)
-        self._busy = self._tuned = False
+        self._busy = False
 
     @classmethod
     def open(cls, path: str, journal: Journal, options: Options, writable: bool = False) -> Self:
@@ -73,12 +75,11 @@ class DuckDB(Engine):
         return [f"SET SESSION {name} = {value}" for name, value in SETTINGS.items()], []
 
     @classmethod
-    def small_keys(cls, bits: int) -> tuple[list[str], list[str]]:
-        setting = "SET SESSION perfect_ht_threshold = "
-        return [f"{setting}{bits}"], [f"{setting}{KEY_BITS}"]
-
-    def store(self, label: str, select: Select, key_bits: int = 0) -> Table:
-        return super().store(label, select, key_bits if self._tuned else 0)
+    def tuning(cls, key_bits: int, fans_out: bool) -> tuple[list[str], list[str]]:
+        threshold = "SET SESSION perfect_ht_threshold = "
+        pairs = [(f"{threshold}{key_bits}", f"{threshold}{KEY_BITS}")] * bool(key_bits)
+        pairs += [(_SPREAD, _UNSPREAD)] * fans_out
+        return [before for before, _ in pairs], [after for _, after in pairs]
 
     def _translated(self) -> AbstractContextManager[None]:
         return translated()

@@ -24,7 +24,7 @@ def offline(dialect: str, journal: Journal, inline: bool) -> Engine:
         traits = model.traits
         creation = model.creation
         frame = model.frame
-        small_keys = model.small_keys
+        tuning = model.tuning
         _common_table = model._common_table
         connected = False
 

@@ -137,6 +137,11 @@ class Encoded:
     baskets: Relation  # (basket, items)
 
     @property
+    def is_small(self) -> bool:
+        """Whether the engine needs telling to share the baskets among its threads."""
+        return (self.stored.rows or 0) < 250_000
+
+    @property
     def transactions(self) -> Select:
         return self.engine.dialect.step("prepare/transactions", baskets=self.baskets)
 

@@ -39,7 +39,9 @@ def sift(encoded: Encoded, last_id: int | None, siblings: int) -> Sieve:
         cells=rows * columns if fits else None,
         **bindings,
     )
-    return Sieve(engine.store("sieve", cells, key_bits=GRID_BITS + 3), columns, bindings)
+    return Sieve(
+        engine.store("sieve", cells, key_bits=GRID_BITS + 3, fans_out=encoded.is_small), columns, bindings
+    )
 
 
 class BitmapCounter(Counter):

@@ -28,7 +28,7 @@ class Counter(ABC):
         self.engine.drop(*self._held)
 
     def _keep(self, label: str, select: Select, *, instead_of: Relation | None = None) -> Table:
-        table = self.engine.store(label, select)
+        table = self.engine.store(label, select, fans_out=self.encoded.is_small)
         self.engine.drop(instead_of)
         self._held.append(table)
         return table

@@ -34,6 +34,7 @@ def find_levels(
         frequent = engine.store(
             f"level_{k}",
             step("level/frequent", counts=counts, candidates=candidates, segments=lattice.segments),
+            fans_out=True,
         )
         level = watch.passed(frequent, subsets, joined, candidates)
 
@@ -67,5 +68,6 @@ def _pairs(
             segments=lattice.segments,
             related=ancestors and step("level/related", ancestors=ancestors, items=lattice.items),
         ),
+        fans_out=True,
     )
     return level, engine.store("subsets_2", step("level/pair_subsets", pairs=level, level=singles))

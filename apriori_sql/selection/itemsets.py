@@ -73,7 +73,13 @@ def dictionary(lattice: Lattice, labels: Relation | None) -> Select:
 
 def names(lattice: Lattice, members: Relation, labels: Relation | None, sets: Relation) -> Table:
     """The item arrays of some sets."""
+    # Where nearly every joined set is wanted, naming them all is cheaper than picking.
+    joined = sum(level.joined for level in lattice.report[2:])
+    every = sets is lattice.itemsets and joined < 1.2 * lattice.size and not lattice.engine.inline
     select = lattice.engine.dialect.step(
-        "select/names", members=members, dictionary=dictionary(lattice, labels), sets=sets
+        "select/names",
+        members=members,
+        dictionary=dictionary(lattice, labels),
+        sets=None if every else sets,
     )
     return lattice.engine.store("names", select)

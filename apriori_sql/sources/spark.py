@@ -80,7 +80,7 @@ def _connect(url: str, journal: Journal) -> SparkSource:
             "In a value, write = as %3D and ; as %3B."
         )
     if not (find_spec("pyspark") and find_spec("grpc")):
-        raise InputError("Spark needs more: pip install 'apriori-sql[spark]'")
+        raise InputError("Spark needs more: pip install 'pyspark[connect]'")
     hidden = re.findall(r"(?i);(?!use_ssl=|user_)[^=]+=([^;]+)", url)
     secrets = (*hidden, *map(unquote, hidden))
     with translated(secrets), warnings.catch_warnings():

@@ -3,7 +3,6 @@
 from ..engines.base import WORK_PREFIX, Engine, Listed
 from ..errors import InputError
 from ..options import Options
-from ..statements.reading import tables_read
 from .names import find_table
 from .pull import Pulled
 from .source import Source
@@ -54,7 +53,7 @@ def _read_by(engine: Engine, sql: str) -> set[tuple[str, ...]]:
     for text in texts:
         called = engine.dialect.words(text, "The SQL") & macros.keys()
         texts += (macros.pop(name) for name in called)
-    return {name for text in texts for name in tables_read(engine.dialect, text)}
+    return {name for text in texts for name in engine.dialect.tables_read(text)}
 
 
 def _behind(engine: Engine, inputs: set[Listed]) -> set[Listed]:

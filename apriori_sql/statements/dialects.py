@@ -1,17 +1,16 @@
-"""SQL for one engine: steps, names, values and users' fragments."""
+"""SQL for one engine: steps, names, values and users' fragments.
+
+sqlglot takes longer to import than a small run takes, so it is imported only when there is
+something to parse or translate.
+"""
 
 import re
 from dataclasses import dataclass
 from functools import cache
 
-import sqlglot
-from sqlglot import exp
-from sqlglot.tokenizer_core import Token, TokenType
-
 from ..errors import InputError
-from .files import read
+from .files import PARAMETER, read
 from .relations import KEPT_BREAK, Relation, Select, Table, reference
-from .translation import PARAMETER, translate
 
 # SQL text, a list of columns, a whole number or a relation. None leaves the line out.
 Binding = str | list[str] | int | Relation | None
@@ -41,25 +40,30 @@ class Dialect:
 
     def translate(self, sql: str, pretty: bool = False) -> str:
         """Our own SQL, which is written for DuckDB, in this dialect."""
-        return sql if self.name == "duckdb" else translate(self.name, sql, pretty)
+        if self.name == "duckdb":
+            return sql
+        from .translation import translate
+
+        return translate(self.name, sql, pretty)
 
     def quote(self, *parts: str) -> str:
         """An identifier, or a qualified one."""
         for part in parts:
             if self.name == "spark" and re.search(r"\$\{.+\}", part):
                 raise InputError(f"Spark reads the name {part} as a variable. Rename it.")
-        return ".".join(exp.to_identifier(_text(part), True).sql(self.name) for part in parts)
+        mark = "`" if self.name == "spark" else '"'
+        return ".".join(mark + _text(part).replace(mark, 2 * mark) + mark for part in parts)
 
     def literal(self, text: str) -> str:
-        # Most values need no escaping, and an uploaded file may have millions.
-        if re.fullmatch(r"[\w .+-]*", text):
-            return f"'{text}'"
-        sql = exp.Literal.string(_text(text)).sql(self.name)
+        if self.name == "spark":
+            # Spark fills in ${variables} even between quotes.
+            escaped = re.sub(r"[\\']|(?<=\$)\{", r"\\\g<0>", _text(text))
+            return "'" + escaped.replace("\n", "\\n").replace("\r", "\\r") + "'"
+        sql = "'" + _text(text).replace("'", "''") + "'"
         if self.name == "postgres" and "\\" in text:
             # Reads the same whatever standard_conforming_strings says.
             return "E" + sql.replace("\\", "\\\\")
-        # Spark fills in ${variables} even between quotes.
-        return sql.replace("${", "$\\{") if self.name == "spark" else sql
+        return sql
 
     def literals(self, texts: tuple[str, ...]) -> str | None:
         return ", ".join(map(self.literal, texts)) or None
@@ -76,52 +80,43 @@ class Dialect:
 
     def duckdb_type(self, type: str) -> str:
         """DuckDB's name for one of this engine's types."""
-        return exp.DataType.build(type, dialect=self.name, udt=True).sql("duckdb")
+        from . import parsing
+
+        return parsing.duckdb_type(self.name, type)
 
     def table_parts(self, name: str) -> tuple[str, ...]:
         """A table name as typed, split at its dots and folded as the engine would."""
-        try:
-            table = sqlglot.parse_one(name, into=exp.Table, dialect=self.name)
-        except sqlglot.errors.SqlglotError:
+        if re.fullmatch(r"[a-z0-9_]+", name):
             return (name,)
-        parts = [part for part in table.parts if isinstance(part, exp.Identifier)]
-        if table.alias or table.args.get("joins") or len(parts) != len(table.parts):
-            return (name,)
-        folds = self.name == "postgres"
-        return tuple(p.name.lower() if folds and not p.quoted else p.name for p in parts)
+        from . import parsing
+
+        return parsing.table_parts(self.name, name)
 
     def fragment(self, sql: str, option: str) -> str:
         """The user's SQL, unchanged, once sure that it cannot reach outside its brackets."""
-        tokens = self._tokens(sql, option)
-        while tokens and tokens[-1].token_type == TokenType.SEMICOLON:
-            sql = sql[: tokens.pop().start]
-        depth = 0
-        for token in tokens:
-            depth += {TokenType.L_PAREN: 1, TokenType.R_PAREN: -1}.get(token.token_type, 0)
-            if token.token_type == TokenType.SEMICOLON:
-                raise InputError(f"{option} holds more than one statement. Remove the semicolon.")
-            if depth < 0:
-                break
-        if depth or not tokens:
-            problem = "has unbalanced brackets" if tokens else "is empty"
-            raise InputError(f"{option} {problem}: {sql}")
-        return sql.strip() + ("\n" if "--" in sql else "")
+        from . import parsing
+
+        return parsing.fragment(self.name, _text(sql), option)
 
     def words(self, sql: str, option: str) -> set[str]:
         """The names that the user's SQL mentions, in lower case."""
-        tokens = self._tokens(sql, option)
-        return {token.text.lower() for token in tokens if token.token_type != TokenType.STRING}
+        if not sql:
+            return set()
+        from . import parsing
+
+        return parsing.words(self.name, sql, option)
 
     def quoted(self, sql: str) -> list[str]:
         """What the user's SQL has in quotes, where it would name a file."""
-        kinds = (TokenType.STRING, TokenType.IDENTIFIER)
-        return [token.text for token in self._tokens(sql, "The SQL") if token.token_type in kinds]
+        from . import parsing
 
-    def _tokens(self, sql: str, option: str) -> list[Token]:
-        try:
-            return sqlglot.tokenize(_text(sql), self.name)
-        except sqlglot.errors.TokenError:
-            raise InputError(f"{option} has an unclosed quote or comment: {sql}") from None
+        return parsing.quoted(self.name, sql)
+
+    def tables_read(self, sql: str) -> set[tuple[str, ...]]:
+        """The names in parts, in lower case. Where the SQL cannot be parsed, every word in it."""
+        from . import parsing
+
+        return parsing.tables_read(self.name, sql)
 
 
 def _text(text: str) -> str:

@@ -1,7 +1,10 @@
 """Finds the files of sql/."""
 
+import re
 from functools import cache
 from pathlib import Path
+
+PARAMETER = re.compile(r"(?<![:\w]):([a-z_]+)")
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has sql/ inside the package; a checkout has it beside.

@@ -6,7 +6,7 @@ from functools import cache
 import sqlglot
 from sqlglot import exp
 
-PARAMETER = re.compile(r"(?<![:\w]):([a-z_]+)")
+from .files import PARAMETER
 
 
 @cache

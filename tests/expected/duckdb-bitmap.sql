@@ -75,6 +75,8 @@ FROM (
 
 SET SESSION perfect_ht_threshold = 23;
 
+PRAGMA verify_parallelism;
+
 -- Sieve the pairs of each basket into a grid of counters: a row for the rarer
 -- item, a column for the other. Pairs may share a cell, so a count can be too
 -- high but never too low (Park, Chen and Yu, 1995).
@@ -100,6 +102,10 @@ WHERE grid.count >= segments.min_count;
 
 SET SESSION perfect_ht_threshold = 12;
 
+PRAGMA disable_verify_parallelism;
+
+PRAGMA verify_parallelism;
+
 -- Sparse start: number the baskets of each item. A repeat gets the same number.
 CREATE OR REPLACE TEMP TABLE _ap_positions AS
 SELECT
@@ -111,6 +117,8 @@ FROM (
   SELECT basket, unnest(items) AS item
   FROM (SELECT rowid AS basket, * FROM _ap_baskets) AS baskets
 ) AS t;
+
+PRAGMA disable_verify_parallelism;
 
 SET SESSION perfect_ht_threshold = 16;
 
@@ -144,6 +152,8 @@ FROM _ap_level_1 AS level;
 
 -- ==== Level 2 ================================================================
 
+PRAGMA verify_parallelism;
+
 -- A bitmap for each pair that passed the sieve, over only the baskets of its
 -- rarer item. Such bitmaps are short and full.
 CREATE OR REPLACE TEMP TABLE _ap_pair_bits AS
@@ -162,7 +172,11 @@ JOIN _ap_sieve AS sieve ON sieve.cell = first_cell + (b & 511)
 WHERE a < b
 GROUP BY a, b, position >> 8;
 
+PRAGMA disable_verify_parallelism;
+
 DROP TABLE _ap_positions;
+
+PRAGMA verify_parallelism;
 
 -- L2: the frequent pairs. C2 is every pair from L1 and nothing can be pruned,
 -- so it is counted without being stored.
@@ -185,6 +199,8 @@ JOIN _ap_level_1 AS a ON a.id = counts.parent
 JOIN _ap_level_1 AS b ON b.id = counts.last
 JOIN _ap_thresholds AS segments ON segments.id = a.segment
 WHERE counts.count >= segments.min_count;
+
+PRAGMA disable_verify_parallelism;
 
 -- The subsets of a pair are its two items.
 CREATE OR REPLACE TEMP TABLE _ap_subsets_2 AS
@@ -236,6 +252,8 @@ WHERE NOT EXISTS (
   SELECT 1 FROM _ap_subsets_3 AS missing WHERE missing.id = joined.id AND missing.subset IS NULL
 );
 
+PRAGMA verify_parallelism;
+
 -- The bitmaps of the frequent pairs.
 CREATE OR REPLACE TEMP TABLE _ap_bitmaps_2 AS
 SELECT sets.id, pair_bits.block, pair_bits.bits
@@ -251,7 +269,11 @@ JOIN (
   )
 ) AS sets ON sets.parent = pair_bits.parent AND sets.last = pair_bits.last;
 
+PRAGMA disable_verify_parallelism;
+
 DROP TABLE _ap_pair_bits;
+
+PRAGMA verify_parallelism;
 
 -- Count, and keep the candidates that reach the minimum support.
 -- A generator is in fewer baskets than any of its subsets.
@@ -290,6 +312,8 @@ FROM (
 JOIN _ap_candidates_3 AS candidates ON candidates.id = counts.id
 JOIN _ap_thresholds AS segments ON segments.id = candidates.segment
 WHERE counts.count >= segments.min_count;
+
+PRAGMA disable_verify_parallelism;
 
 DROP TABLE _ap_candidates_3;
 

@@ -73,6 +73,8 @@ FROM (
 
 -- ==== Level 1 ================================================================
 
+PRAGMA verify_parallelism;
+
 -- The transactions in integers, each item once in a basket.
 CREATE OR REPLACE TEMP TABLE _ap_transactions AS
 SELECT DISTINCT basket, item
@@ -81,6 +83,8 @@ FROM (
   SELECT basket, unnest(items) AS item
   FROM (SELECT rowid AS basket, * FROM _ap_baskets) AS baskets
 ) AS t;
+
+PRAGMA disable_verify_parallelism;
 
 SET SESSION perfect_ht_threshold = 16;
 
@@ -117,6 +121,8 @@ FROM _ap_level_1 AS level;
 
 -- ==== Level 2 ================================================================
 
+PRAGMA verify_parallelism;
+
 -- L2: the frequent pairs. C2 is every pair from L1 and nothing can be pruned,
 -- so it is counted without being stored.
 CREATE OR REPLACE TEMP TABLE _ap_level_2 AS
@@ -139,6 +145,8 @@ JOIN _ap_level_1 AS a ON a.id = counts.parent
 JOIN _ap_level_1 AS b ON b.id = counts.last
 JOIN _ap_thresholds AS segments ON segments.id = a.segment
 WHERE counts.count >= segments.min_count;
+
+PRAGMA disable_verify_parallelism;
 
 -- The subsets of a pair are its two items.
 CREATE OR REPLACE TEMP TABLE _ap_subsets_2 AS
@@ -190,6 +198,8 @@ WHERE NOT EXISTS (
   SELECT 1 FROM _ap_subsets_3 AS missing WHERE missing.id = joined.id AND missing.subset IS NULL
 );
 
+PRAGMA verify_parallelism;
+
 -- The baskets that hold each set: those of its parent that hold its last item too.
 CREATE OR REPLACE TEMP TABLE _ap_covers_2 AS
 SELECT sets.id, parents.basket
@@ -202,6 +212,10 @@ JOIN (
   FROM _ap_transactions AS result
 ) AS parents ON parents.id = sets.parent
 JOIN _ap_transactions AS t ON t.basket = parents.basket AND t.item = sets.last;
+
+PRAGMA disable_verify_parallelism;
+
+PRAGMA verify_parallelism;
 
 -- Count, and keep the candidates that reach the minimum support.
 -- A generator is in fewer baskets than any of its subsets.
@@ -230,6 +244,8 @@ FROM (
 JOIN _ap_candidates_3 AS candidates ON candidates.id = counts.id
 JOIN _ap_thresholds AS segments ON segments.id = candidates.segment
 WHERE counts.count >= segments.min_count;
+
+PRAGMA disable_verify_parallelism;
 
 DROP TABLE _ap_candidates_3;
 
