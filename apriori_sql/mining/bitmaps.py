@@ -40,7 +40,9 @@ def sift(encoded: Encoded, last_id: int | None, siblings: int) -> Sieve:
         **bindings,
     )
     return Sieve(
-        engine.store("sieve", cells, key_bits=GRID_BITS + 3, fans_out=encoded.is_small), columns, bindings
+        engine.store("sieve", cells, key_bits=GRID_BITS + 3, fans_out=encoded.is_small),
+        columns,
+        bindings,
     )
 
 
