@@ -47,6 +47,16 @@ def run_once(name, workload, place, timeout):
         return Run(*json.loads(process.stdout.read())) if process.returncode == 0 else None
 
 
+def patience(name, runs, arguments):
+    """A slow peer only needs long enough to show how far behind it is."""
+    ours, pyfim = next(iter(runs.values())), runs.get("fpgrowth")
+    if name == "rusket" and isinstance(pyfim[0], Run):
+        return min(max(2 * pyfim[0].seconds, 3), arguments.timeout)
+    if name in SLOW and isinstance(ours[0], Run):
+        return min(arguments.patience * ours[0].seconds, arguments.timeout)
+    return arguments.timeout
+
+
 def compare(workload, place, arguments):
     """Prints a line for each contender. Gives our speed-up over the fastest peer, and agreement."""
     runs = {name: [] for name in workload.contenders}
@@ -54,10 +64,7 @@ def compare(workload, place, arguments):
         for name, earlier in runs.items():
             if turn and not (isinstance(earlier[0], Run) and earlier[0].seconds < arguments.once):
                 continue
-            first = next(iter(runs.values()))
-            # A slow peer only needs long enough to show how far behind it is.
-            patience = arguments.patience * first[0].seconds if name in SLOW else arguments.timeout
-            earlier.append(run_once(name, workload, place, min(patience, arguments.timeout)))
+            earlier.append(run_once(name, workload, place, patience(name, runs, arguments)))
     best = {
         name: min((run for run in each if isinstance(run, Run)), default=each[0])
         for name, each in runs.items()
