@@ -18,7 +18,7 @@ import test_oracle
 import test_profile
 import test_textbook
 from databases import counts, splits
-from servers import free_port
+from servers import free_port, wait_for
 from sparks import SparkDatabase, spark_server
 
 import apriori_sql
@@ -53,7 +53,8 @@ def db(server, folder):
     yield database
     assert not [row for row in database.query("SHOW TABLES") if row[1].startswith("_ap_")]
     assert not [row for row in database.query("SHOW TABLES IN scratch") if row[0]]
-    assert not list(folder.glob("warehouse/**/_ap_*"))
+    # A task that is still dying may make its empty folder again after the drop.
+    wait_for(lambda: not any(path.is_file() for path in folder.glob("warehouse/**/_ap_*/**/*")))
 
 
 @pytest.mark.parametrize("counting", ["join", "dense", "sparse"])
