@@ -81,7 +81,8 @@ def _cheapest_start(encoded: Encoded, shape: Shape, asked: str) -> tuple[Counter
     costs = engine.dialect.step("bitmap/sieve_costs", sieve=sieve.cells, items=encoded.items)
     cells, positions, triples, triple_bits = engine.fetch(costs)[0]
     pairs = cells * ceil(shape.most_items / sieve.columns / 2)
-    dense = shape.lines * traits.row_cost + (pairs + triples) * and_cost
+    # Long bitmaps are ANDed to be counted, and again to be stored.
+    dense = shape.lines * traits.row_cost + 2 * (pairs + triples) * and_cost
     length = triple_bits / max(triples, 1)
     short_width = _width(traits, length / 4, narrowest=traits.bit_widths[0])
     partners = 2 * shape.pairs / max(shape.lines, 1)
