@@ -44,6 +44,11 @@ class Lattice:
     def engine(self) -> Engine:
         return self.source.engine
 
+    def up_to(self, size: int) -> Select:
+        """The frequent itemsets of at most this size."""
+        levels = union(self.levels[:size], "id, {k} AS size, segment, count, generator")
+        return self.engine.dialect.step("select/itemsets", levels=levels, segments=self.segments)
+
     @property
     def all_subsets(self) -> Select:
         return union(self.subsets, "id, dropped, subset, count")

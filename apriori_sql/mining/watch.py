@@ -4,7 +4,7 @@ from time import perf_counter
 
 from ..journal import Level
 from ..options import Options
-from ..statements.relations import Relation, Table, union
+from ..statements.relations import Relation, Table
 from . import budget
 from .baskets import thresholds
 from .lattice import Lattice
@@ -88,8 +88,7 @@ class Watch:
     def finish(self) -> None:
         lattice, engine, step = self.lattice, self.engine, self.engine.dialect.step
         engine.journal.begin("All levels")
-        levels = union(lattice.levels, "id, {k} AS size, segment, count, generator")
-        itemsets = step("select/itemsets", levels=levels, segments=lattice.segments)
+        itemsets = lattice.up_to(len(lattice.levels))
         # Inline steps run again with each statement, perhaps on data that has grown since.
         unseen = not engine.connected or engine.inline
         if unseen and len(lattice.levels) != lattice.scope.depth:

@@ -51,7 +51,7 @@ def _passing(lattice: Lattice, options: Options) -> Select:
     rules = step(
         "rules/counts",
         rules=union(splits),
-        itemsets=lattice.itemsets,
+        itemsets=lattice.up_to(len(splits)),
         max_antecedent=options.max_antecedent,
         antecedents=holding(lattice, members, options.antecedent),
         consequents=holding(lattice, members, options.consequent),
