@@ -38,6 +38,7 @@ class Traits:
     row_cost: float  # to join and group a row
     word_cost: float  # to AND and count 64 bits
     row_id: str | None = None  # a column that numbers a stored table's rows for free
+    distinct_baskets: bool = False  # its prepare/baskets.sql leaves no repeats
     distributed: bool = False  # joins cross a network
 
 

@@ -1,6 +1,6 @@
 """Counting over packed transactions. The two starts differ only in how pairs get their bits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..statements.dialects import Binding
 from ..statements.relations import Relation, Select, Table
@@ -44,6 +44,20 @@ def sift(encoded: Encoded, last_id: int | None, siblings: int) -> Sieve:
         columns,
         bindings,
     )
+
+
+def without_repeats(encoded: Encoded, sieve: Sieve, pairs: int | None) -> Encoded:
+    """`pairs` is how many pairs of lines the baskets hold, if known."""
+    engine, dialect = encoded.engine, encoded.engine.dialect
+    if engine.traits.distinct_baskets:
+        return encoded
+    # The sieve skips a pair of equal items, so if it met every pair there is no repeat.
+    if pairs and engine.fetch(dialect.select(sieve.cells, "max(all_pairs)")) == [(pairs,)]:
+        return encoded
+    distinct = dialect.step("bitmap/distinct", baskets=encoded.baskets)
+    baskets = engine.store("distinct_baskets", distinct, fans_out=encoded.is_small)
+    engine.drop(encoded.stored)
+    return replace(encoded, stored=baskets, baskets=baskets)
 
 
 class BitmapCounter(Counter):
@@ -94,25 +108,28 @@ class DenseCounter(BitmapCounter):
 
 
 class SparseCounter(BitmapCounter):
-    """One bit for each basket of a set's rarest item."""
+    """One bit for each basket of a set's rarest item. The baskets must have no repeats."""
 
     _sieve: Sieve
 
     def singles(self) -> Select:
-        positions = self.step("bitmap/positions", transactions=self.encoded.transactions)
-        self._positions = self._keep("positions", positions)
-        return self.step("bitmap/sparse_singles", positions=self._positions)
+        items = self.engine.dialect.select(self.encoded.transactions, "item AS id")
+        return self.step("join/count", covers=items)
 
     def pairs(self, singles: Relation) -> Select:
+        numbers = self.step(
+            "bitmap/positions", transactions=self.encoded.transactions, sieve=self._sieve.cells
+        )
+        positions = self._keep("positions", numbers)
         bits = self.step(
             "bitmap/sparse_bits",
-            positions=self._positions,
+            positions=positions,
             baskets=self.encoded.baskets,
             sieve=self._sieve.cells,
             **self._sieve.bindings,
             **self._packing,
         )
-        self._bitmaps = self._keep("pair_bits", bits, instead_of=self._positions)
+        self._bitmaps = self._keep("pair_bits", bits, instead_of=positions)
         return self.step("bitmap/sparse_pairs", bits=self._bitmaps)
 
     def _pair_bitmaps(self, pairs: Relation) -> Select:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..engines.base import Traits
 from . import budget
 from .baskets import SHORT_BASKET, Encoded
-from .bitmaps import DenseCounter, SparseCounter, sift
+from .bitmaps import DenseCounter, SparseCounter, sift, without_repeats
 from .counting import Counter, JoinCounter
 from .distributed import BLOCK, local_counter
 from .lattice import Lattice
@@ -43,7 +43,8 @@ def choose_counter(lattice: Lattice, encoded: Encoded, watch: Watch) -> Counter:
             return local_counter(encoded, asked, 0, 0)[0]
         if asked == "dense":
             return DenseCounter(encoded, traits.bit_widths[1], None)
-        return SparseCounter(encoded, traits.bit_widths[0], sift(encoded, None, ASSUMED_ITEMS))
+        sieve = sift(encoded, None, ASSUMED_ITEMS)
+        return SparseCounter(without_repeats(encoded, sieve, None), traits.bit_widths[0], sieve)
 
     costs = engine.dialect.step(
         "bitmap/costs", baskets=encoded.stored, items=encoded.items, segments=encoded.segments
@@ -94,7 +95,7 @@ def _cheapest_start(encoded: Encoded, shape: Shape, asked: str) -> tuple[Counter
     )
     if asked == "dense" or (asked != "sparse" and dense < sparse):
         return DenseCounter(encoded, width, sieve), why
-    return SparseCounter(encoded, short_width, sieve), why
+    return SparseCounter(without_repeats(encoded, sieve, shape.pairs), short_width, sieve), why
 
 
 def _width(traits: Traits, bits: float, narrowest: int) -> int:

@@ -25,7 +25,7 @@ class Counter(ABC):
         """(id, count) for the candidates of size k, which were joined from `level`."""
 
     def close(self) -> None:
-        self.engine.drop(*self._held)
+        self.engine.drop(self.encoded.stored, *self._held)
 
     def _keep(self, label: str, select: Select, *, instead_of: Relation | None = None) -> Table:
         table = self.engine.store(label, select, fans_out=self.encoded.is_small)

@@ -49,7 +49,7 @@ def mine_lattice(
     find_levels(lattice, counter, data.ancestors, watch)
     counter.close()
     watch.finish()
-    engine.drop(encoded.stored, counts)
+    engine.drop(counts)
     return lattice
 
 

@@ -1,6 +1,11 @@
--- Sparse start: number the baskets of each item. A repeat gets the same number.
+-- Sparse start: number the baskets of each item. Any order will do, so nothing is sorted.
 SELECT
   item,
-  basket,
-  CAST(dense_rank() OVER (PARTITION BY item ORDER BY basket) - 1 AS INTEGER) AS position
-FROM :transactions AS t
+  unnest(baskets) AS basket,
+  CAST(generate_subscripts(baskets, 1) - 1 AS INTEGER) AS position
+FROM (
+  SELECT item, array_agg(basket) AS baskets
+  FROM :transactions AS t
+  WHERE item IN (SELECT item FROM :sieve AS sieve)
+  GROUP BY item
+) AS lists

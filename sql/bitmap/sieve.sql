@@ -13,10 +13,10 @@ WITH grid AS (
   ) AS pairs
   WHERE a < b
   GROUP BY 1
-  HAVING count(*) >= (SELECT min(min_count) FROM :segments AS s)
 )
-SELECT items.id AS item, grid.cell
+SELECT items.id AS item, grid.cell, (SELECT sum(count) FROM grid) AS all_pairs
 FROM grid
 JOIN :items AS items ON items.id = grid.cell // :columns
 JOIN :segments AS segments ON segments.id = items.segment
-WHERE grid.count >= segments.min_count
+WHERE grid.count >= (SELECT min(min_count) FROM :segments AS s)
+  AND grid.count >= segments.min_count

@@ -9,7 +9,6 @@ FROM (
     unnest(baskets.items) AS b
   FROM :positions AS positions
   JOIN :baskets AS baskets ON baskets.basket = positions.basket
-  WHERE positions.item IN (SELECT item FROM :sieve AS sieve)
 ) AS pairs
 JOIN :sieve AS sieve ON sieve.cell = first_cell + (b & :last_column)
 WHERE a < b

@@ -92,13 +92,13 @@ WITH grid AS (
   ) AS pairs
   WHERE a < b
   GROUP BY 1
-  HAVING count(*) >= (SELECT min(min_count) FROM _ap_thresholds AS s)
 )
-SELECT items.id AS item, grid.cell
+SELECT items.id AS item, grid.cell, (SELECT sum(count) FROM grid) AS all_pairs
 FROM grid
 JOIN _ap_items AS items ON items.id = grid.cell // CAST(512 AS BIGINT)
 JOIN _ap_thresholds AS segments ON segments.id = items.segment
-WHERE grid.count >= segments.min_count;
+WHERE grid.count >= (SELECT min(min_count) FROM _ap_thresholds AS s)
+  AND grid.count >= segments.min_count;
 
 SET SESSION perfect_ht_threshold = 12;
 
@@ -106,19 +106,14 @@ PRAGMA disable_verify_parallelism;
 
 PRAGMA verify_parallelism;
 
--- Sparse start: number the baskets of each item. A repeat gets the same number.
-CREATE OR REPLACE TEMP TABLE _ap_positions AS
-SELECT
-  item,
-  basket,
-  CAST(dense_rank() OVER (PARTITION BY item ORDER BY basket) - 1 AS INTEGER) AS position
-FROM (
-  -- One (basket, item) a row.
-  SELECT basket, unnest(items) AS item
-  FROM (SELECT rowid AS basket, * FROM _ap_baskets) AS baskets
-) AS t;
+-- The baskets without their repeats, which would each get a position.
+CREATE OR REPLACE TEMP TABLE _ap_distinct_baskets AS
+SELECT basket, list_distinct(items) AS items
+FROM (SELECT rowid AS basket, * FROM _ap_baskets) AS baskets;
 
 PRAGMA disable_verify_parallelism;
+
+DROP TABLE _ap_baskets;
 
 SET SESSION perfect_ht_threshold = 16;
 
@@ -134,10 +129,17 @@ SELECT
   segments.baskets AS parent_count,
   counts.count < segments.baskets AS generator
 FROM (
-  -- Count each item by the numbers it used.
-  SELECT item AS id, CAST(max(position) + 1 AS BIGINT) AS count
-  FROM _ap_positions AS positions
-  GROUP BY item
+  -- Count the baskets that hold each candidate.
+  SELECT id, count(*) AS count
+  FROM (
+    SELECT item AS id
+    FROM (
+      -- One (basket, item) a row.
+      SELECT basket, unnest(items) AS item
+      FROM _ap_distinct_baskets AS baskets
+    ) AS result
+  ) AS covers
+  GROUP BY id
 ) AS counts
 JOIN _ap_items AS items ON items.id = counts.id
 JOIN _ap_thresholds AS segments ON segments.id = items.segment
@@ -154,6 +156,27 @@ FROM _ap_level_1 AS level;
 
 PRAGMA verify_parallelism;
 
+-- Sparse start: number the baskets of each item. Any order will do, so nothing is sorted.
+CREATE OR REPLACE TEMP TABLE _ap_positions AS
+SELECT
+  item,
+  unnest(baskets) AS basket,
+  CAST(generate_subscripts(baskets, 1) - 1 AS INTEGER) AS position
+FROM (
+  SELECT item, array_agg(basket) AS baskets
+  FROM (
+    -- One (basket, item) a row.
+    SELECT basket, unnest(items) AS item
+    FROM _ap_distinct_baskets AS baskets
+  ) AS t
+  WHERE item IN (SELECT item FROM _ap_sieve AS sieve)
+  GROUP BY item
+) AS lists;
+
+PRAGMA disable_verify_parallelism;
+
+PRAGMA verify_parallelism;
+
 -- A bitmap for each pair that passed the sieve, over only the baskets of its
 -- rarer item. Such bitmaps are short and full.
 CREATE OR REPLACE TEMP TABLE _ap_pair_bits AS
@@ -165,8 +188,7 @@ FROM (
     positions.position,
     unnest(baskets.items) AS b
   FROM _ap_positions AS positions
-  JOIN (SELECT rowid AS basket, * FROM _ap_baskets) AS baskets ON baskets.basket = positions.basket
-  WHERE positions.item IN (SELECT item FROM _ap_sieve AS sieve)
+  JOIN _ap_distinct_baskets AS baskets ON baskets.basket = positions.basket
 ) AS pairs
 JOIN _ap_sieve AS sieve ON sieve.cell = first_cell + (b & 511)
 WHERE a < b
@@ -317,6 +339,8 @@ PRAGMA disable_verify_parallelism;
 
 DROP TABLE _ap_candidates_3;
 
+DROP TABLE _ap_distinct_baskets;
+
 DROP TABLE _ap_sieve;
 
 DROP TABLE _ap_bitmaps_2;
@@ -337,8 +361,6 @@ JOIN _ap_thresholds AS segments ON segments.id = levels.segment
 WHERE levels.count >= segments.min_count;
 
 DROP TABLE _ap_joined_3;
-
-DROP TABLE _ap_baskets;
 
 -- ==== Rules ==================================================================
 
@@ -422,7 +444,17 @@ FROM (
     JOIN _ap_level_2 AS consequent ON consequent.parent = moved.parent AND consequent.last = moved.last
   ) AS part
 ) AS rules
-JOIN _ap_itemsets AS consequent ON consequent.id = rules.consequent_id;
+JOIN (
+  -- The frequent itemsets of every level.
+  SELECT levels.*, segments.baskets
+  FROM (
+    SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+    UNION ALL
+    SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+  ) AS levels
+  JOIN _ap_thresholds AS segments ON segments.id = levels.segment
+  WHERE levels.count >= segments.min_count
+) AS consequent ON consequent.id = rules.consequent_id;
 
 -- Spell out each itemset as a sorted array of its items.
 CREATE OR REPLACE TEMP TABLE _ap_names AS

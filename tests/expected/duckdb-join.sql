@@ -249,6 +249,8 @@ PRAGMA disable_verify_parallelism;
 
 DROP TABLE _ap_candidates_3;
 
+DROP TABLE _ap_baskets;
+
 DROP TABLE _ap_transactions;
 
 DROP TABLE _ap_covers_2;
@@ -269,8 +271,6 @@ JOIN _ap_thresholds AS segments ON segments.id = levels.segment
 WHERE levels.count >= segments.min_count;
 
 DROP TABLE _ap_joined_3;
-
-DROP TABLE _ap_baskets;
 
 -- ==== Rules ==================================================================
 
@@ -354,7 +354,17 @@ FROM (
     JOIN _ap_level_2 AS consequent ON consequent.parent = moved.parent AND consequent.last = moved.last
   ) AS part
 ) AS rules
-JOIN _ap_itemsets AS consequent ON consequent.id = rules.consequent_id;
+JOIN (
+  -- The frequent itemsets of every level.
+  SELECT levels.*, segments.baskets
+  FROM (
+    SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+    UNION ALL
+    SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+  ) AS levels
+  JOIN _ap_thresholds AS segments ON segments.id = levels.segment
+  WHERE levels.count >= segments.min_count
+) AS consequent ON consequent.id = rules.consequent_id;
 
 -- Spell out each itemset as a sorted array of its items.
 CREATE OR REPLACE TEMP TABLE _ap_names AS

@@ -128,19 +128,6 @@ WHERE counts.count >= segments.min_count;
 
 ANALYZE _ap_sieve;
 
--- Sparse start: number the baskets of each item. Any order will do, so nothing is sorted.
-CREATE TEMP TABLE _ap_positions AS
-SELECT item, unnest(baskets) AS basket, generate_series(0, cardinality(baskets) - 1) AS position
-FROM (SELECT item, array_agg(basket) AS baskets FROM (
-  -- One (basket, item) a row.
-  SELECT
-    basket,
-    unnest(items) AS item
-  FROM _ap_baskets AS baskets
-) AS t GROUP BY item) AS lists;
-
-ANALYZE _ap_positions;
-
 -- L1: the frequent items. An itemset is its parent plus its last item, and the
 -- parent of a single item is the empty set of its segment.
 CREATE TEMP TABLE _ap_level_1 AS
@@ -153,13 +140,23 @@ SELECT
   segments.baskets AS parent_count,
   counts.count < segments.baskets AS generator
 FROM (
-  -- Count each item by the numbers it used.
+  -- Count the baskets that hold each candidate.
   SELECT
-    item AS id,
-    CAST(max(position) + 1 AS BIGINT) AS count
-  FROM _ap_positions AS positions
+    id,
+    count(*) AS count
+  FROM (
+    SELECT
+      item AS id
+    FROM (
+      -- One (basket, item) a row.
+      SELECT
+        basket,
+        unnest(items) AS item
+      FROM _ap_baskets AS baskets
+    ) AS result
+  ) AS covers
   GROUP BY
-    item
+    id
 ) AS counts
 JOIN _ap_items AS items
   ON items.id = counts.id
@@ -184,6 +181,35 @@ ANALYZE _ap_subsets_1;
 
 -- ==== Level 2 ================================================================
 
+-- Sparse start: number the baskets of each item. Any order will do, so nothing is sorted.
+CREATE TEMP TABLE _ap_positions AS
+SELECT
+  item,
+  unnest(baskets) AS basket,
+  CAST(generate_subscripts(baskets, 1) - 1 AS INT) AS position
+FROM (
+  SELECT
+    item,
+    array_agg(basket) AS baskets
+  FROM (
+    -- One (basket, item) a row.
+    SELECT
+      basket,
+      unnest(items) AS item
+    FROM _ap_baskets AS baskets
+  ) AS t
+  WHERE
+    item IN (
+      SELECT
+        item
+      FROM _ap_sieve AS sieve
+    )
+  GROUP BY
+    item
+) AS lists;
+
+ANALYZE _ap_positions;
+
 -- A bitmap for each pair that passed the sieve, over only the baskets of its
 -- rarer item. Such bitmaps are short and full.
 CREATE TEMP TABLE _ap_pair_bits AS
@@ -195,7 +221,6 @@ FROM (
     unnest(baskets.items[array_position(baskets.items, positions.item) + 1 : ]) AS b
   FROM _ap_positions AS positions
   JOIN _ap_baskets AS baskets ON baskets.basket = positions.basket
-  WHERE positions.item IN (SELECT item FROM _ap_sieve AS sieve)
 ) AS pairs
 JOIN _ap_sieve AS sieve ON sieve.cell = a * CAST(512 AS BIGINT) + (b & 511)
 GROUP BY a, b, position >> 9;
@@ -438,6 +463,8 @@ ANALYZE _ap_level_3;
 
 DROP TABLE _ap_candidates_3;
 
+DROP TABLE _ap_baskets;
+
 DROP TABLE _ap_sieve;
 
 DROP TABLE _ap_bitmaps_2;
@@ -464,8 +491,6 @@ WHERE
 ANALYZE _ap_itemsets;
 
 DROP TABLE _ap_joined_3;
-
-DROP TABLE _ap_baskets;
 
 -- ==== Rules ==================================================================
 
@@ -556,7 +581,21 @@ FROM (
       ON consequent.parent = moved.parent AND consequent.last = moved.last
   ) AS part
 ) AS rules
-JOIN _ap_itemsets AS consequent
+JOIN (
+  -- The frequent itemsets of every level.
+  SELECT
+    levels.*,
+    segments.baskets
+  FROM (
+    SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+    UNION ALL
+    SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+  ) AS levels
+  JOIN _ap_thresholds AS segments
+    ON segments.id = levels.segment
+  WHERE
+    levels.count >= segments.min_count
+) AS consequent
   ON consequent.id = rules.consequent_id;
 
 ANALYZE _ap_rules;

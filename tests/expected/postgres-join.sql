@@ -375,6 +375,8 @@ ANALYZE _ap_level_3;
 
 DROP TABLE _ap_candidates_3;
 
+DROP TABLE _ap_baskets;
+
 DROP TABLE _ap_transactions;
 
 DROP TABLE _ap_covers_2;
@@ -401,8 +403,6 @@ WHERE
 ANALYZE _ap_itemsets;
 
 DROP TABLE _ap_joined_3;
-
-DROP TABLE _ap_baskets;
 
 -- ==== Rules ==================================================================
 
@@ -493,7 +493,21 @@ FROM (
       ON consequent.parent = moved.parent AND consequent.last = moved.last
   ) AS part
 ) AS rules
-JOIN _ap_itemsets AS consequent
+JOIN (
+  -- The frequent itemsets of every level.
+  SELECT
+    levels.*,
+    segments.baskets
+  FROM (
+    SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+    UNION ALL
+    SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+  ) AS levels
+  JOIN _ap_thresholds AS segments
+    ON segments.id = levels.segment
+  WHERE
+    levels.count >= segments.min_count
+) AS consequent
   ON consequent.id = rules.consequent_id;
 
 ANALYZE _ap_rules;

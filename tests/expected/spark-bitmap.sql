@@ -361,6 +361,8 @@ WHERE
 
 DROP TABLE _ap_candidates_3;
 
+DROP TABLE _ap_baskets;
+
 DROP TABLE _ap_bitmaps_2;
 
 -- ==== All levels =============================================================
@@ -385,8 +387,6 @@ WHERE
   levels.count >= segments.min_count;
 
 DROP TABLE _ap_joined_3;
-
-DROP TABLE _ap_baskets;
 
 -- ==== Rules ==================================================================
 
@@ -479,7 +479,21 @@ FROM (
       ON consequent.parent = moved.parent AND consequent.last = moved.last
   ) AS part
 ) AS rules
-JOIN _ap_itemsets AS consequent
+JOIN (
+  -- The frequent itemsets of every level.
+  SELECT
+    levels.*,
+    segments.baskets
+  FROM (
+    SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+    UNION ALL
+    SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+  ) AS levels
+  JOIN _ap_thresholds AS segments
+    ON segments.id = levels.segment
+  WHERE
+    levels.count >= segments.min_count
+) AS consequent
   ON consequent.id = rules.consequent_id;
 
 -- Spell out each itemset as a sorted array of its items.

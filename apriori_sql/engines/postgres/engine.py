@@ -22,7 +22,7 @@ BATCH_ROWS = 20_000
 
 class Postgres(Engine):
     dialect = Dialect("postgres")
-    traits = Traits(bit_widths=(512, 8192), row_cost=350, word_cost=20)
+    traits = Traits(bit_widths=(512, 8192), row_cost=350, word_cost=20, distinct_baskets=True)
     access: catalog.Access
 
     def __init__(

@@ -8,7 +8,6 @@ FROM (
     unnest(baskets.items[array_position(baskets.items, positions.item) + 1 : ]) AS b
   FROM :positions AS positions
   JOIN :baskets AS baskets ON baskets.basket = positions.basket
-  WHERE positions.item IN (SELECT item FROM :sieve AS sieve)
 ) AS pairs
 JOIN :sieve AS sieve ON sieve.cell = a * :columns + (b & :last_column)
 GROUP BY a, b, position >> :shift
