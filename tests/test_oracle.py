@@ -36,6 +36,20 @@ def test_many_items_share_the_cells_of_the_sieve(db, counting):
         assert counts(result.itemsets()) == oracle.itemsets(baskets, 2)
 
 
+@pytest.mark.parametrize("in_transaction", [False, True])
+@pytest.mark.parametrize("repeats", [0, 1, 500])
+def test_baskets_joined_in_partitions(duck, monkeypatch, repeats, in_transaction):
+    monkeypatch.setattr("apriori_sql.engines.duckdb.JOIN_ROWS_A_THREAD", 900)
+    rng = random.Random(repeats)
+    baskets = oracle.random_baskets(rng, 1500, AWKWARD)
+    lines = [[*basket, *sorted(basket)[: i < repeats]] for i, basket in enumerate(baskets)]
+    duck.query("SET threads = 1" + "; BEGIN" * in_transaction)
+    with duck.mine(lines, min_count=3, counting="sparse") as result:
+        assert counts(result.itemsets()) == oracle.itemsets(baskets, 3)
+        assert "pair_bits_v3" in result.sql
+        assert ("distinct_baskets" in result.sql) == bool(repeats)
+
+
 def some(rng, **choices):
     return {name: rng.choice(values) for name, values in choices.items() if rng.random() < 0.3}
 

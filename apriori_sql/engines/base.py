@@ -131,6 +131,10 @@ class Engine(ABC):
         """The SQL of the user's macros, by their names in lower case."""
         return {}
 
+    def partitions(self, rows: int) -> int:
+        """In how many parts it is best to join this many rows."""
+        return 1
+
     def check_publishing(self, name: str) -> None:
         """Refuse now if `publish` is sure to fail."""
         return

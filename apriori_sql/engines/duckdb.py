@@ -22,6 +22,8 @@ T = TypeVar("T")
 # A GROUP BY on a key of at most this many bits indexes an array, on one thread at the end.
 KEY_BITS = 12
 BATCH_ROWS = 65_536
+# A larger join outgrows the processor's cache, and one over arrays does not spill well.
+JOIN_ROWS_A_THREAD = 1_000_000
 SETTINGS = {"preserve_insertion_order": "false", "perfect_ht_threshold": str(KEY_BITS)}
 _KINDS: dict[Kind, str] = {
     "array": r".*\]",
@@ -80,6 +82,10 @@ class DuckDB(Engine):
         pairs = [(f"{threshold}{key_bits}", f"{threshold}{KEY_BITS}")] * bool(key_bits)
         pairs += [(_SPREAD, _UNSPREAD)] * fans_out
         return [before for before, _ in pairs], [after for _, after in pairs]
+
+    def partitions(self, rows: int) -> int:
+        threads = int(self._current("threads")["threads"])
+        return rows // (threads * JOIN_ROWS_A_THREAD) + 1
 
     def _translated(self) -> AbstractContextManager[None]:
         return translated()

@@ -1,9 +1,10 @@
 """Counting over packed transactions. The two starts differ only in how pairs get their bits."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ..statements.dialects import Binding
-from ..statements.relations import Relation, Select, Table
+from ..statements.relations import Relation, Select, Table, union
 from .baskets import Encoded
 from .counting import Counter
 
@@ -112,25 +113,51 @@ class SparseCounter(BitmapCounter):
 
     _sieve: Sieve
 
+    def __init__(self, encoded: Encoded, width: int, sieve: Sieve, partitions: int = 1) -> None:
+        super().__init__(encoded, width, sieve)
+        self._partitions = partitions
+
     def singles(self) -> Select:
         items = self.engine.dialect.select(self.encoded.transactions, "item AS id")
         return self.step("join/count", covers=items)
 
     def pairs(self, singles: Relation) -> Select:
-        numbers = self.step(
-            "bitmap/positions", transactions=self.encoded.transactions, sieve=self._sieve.cells
+        parts = [self._pair_bits(*partition) for partition in self._partitioned()]
+        self._bitmaps = parts[0]
+        if len(parts) > 1:
+            self._bitmaps = self._keep("pair_bits", union(parts))
+            self.engine.drop(*parts)
+        return self.step("bitmap/sparse_pairs", bits=self._bitmaps)
+
+    def _partitioned(self) -> Iterator[tuple[Relation, int]]:
+        """Ranges of the baskets, each with a block number that no earlier range reaches."""
+        baskets = self.encoded.baskets
+        if self._partitions == 1:
+            yield baskets, 0
+            return
+        ((low, high),) = self.engine.fetch(
+            self.engine.dialect.select(baskets, "min(basket), max(basket)")
         )
-        positions = self._keep("positions", numbers)
+        span = (high - low) // self._partitions + 1
+        for first in range(low, high + 1, span):
+            part = self.step("bitmap/partition", baskets=baskets, first=first, next=first + span)
+            yield part, first - low
+
+    def _pair_bits(self, baskets: Relation, first_block: int) -> Table:
+        transactions, sieve = replace(self.encoded, baskets=baskets).transactions, self._sieve
+        positions = self._keep(
+            "positions", self.step("bitmap/positions", transactions=transactions, sieve=sieve.cells)
+        )
         bits = self.step(
             "bitmap/sparse_bits",
             positions=positions,
-            baskets=self.encoded.baskets,
-            sieve=self._sieve.cells,
-            **self._sieve.bindings,
+            baskets=baskets,
+            sieve=sieve.cells,
+            first_block=first_block,
+            **sieve.bindings,
             **self._packing,
         )
-        self._bitmaps = self._keep("pair_bits", bits, instead_of=positions)
-        return self.step("bitmap/sparse_pairs", bits=self._bitmaps)
+        return self._keep("pair_bits", bits, instead_of=positions)
 
     def _pair_bitmaps(self, pairs: Relation) -> Select:
         return self.step("bitmap/sparse_bitmaps", bits=self._bitmaps, sets=pairs)

@@ -85,7 +85,8 @@ def _cheapest_start(encoded: Encoded, shape: Shape, asked: str) -> tuple[Counter
     # Long bitmaps are ANDed to be counted, and again to be stored.
     dense = shape.lines * traits.row_cost + 2 * (pairs + triples) * and_cost
     length = triple_bits / max(triples, 1)
-    short_width = _width(traits, length / 4, narrowest=traits.bit_widths[0])
+    partitions = engine.partitions(shape.lines)
+    short_width = _width(traits, length / partitions / 4, narrowest=traits.bit_widths[0])
     partners = 2 * shape.pairs / max(shape.lines, 1)
     sparse = (6 * shape.lines + positions * (2 + partners)) * traits.row_cost
     sparse += triples * _and_cost(traits, length, short_width)
@@ -95,7 +96,9 @@ def _cheapest_start(encoded: Encoded, shape: Shape, asked: str) -> tuple[Counter
     )
     if asked == "dense" or (asked != "sparse" and dense < sparse):
         return DenseCounter(encoded, width, sieve), why
-    return SparseCounter(without_repeats(encoded, sieve, shape.pairs), short_width, sieve), why
+    return SparseCounter(
+        without_repeats(encoded, sieve, shape.pairs), short_width, sieve, partitions
+    ), why
 
 
 def _width(traits: Traits, bits: float, narrowest: int) -> int:

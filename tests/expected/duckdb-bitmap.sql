@@ -180,7 +180,7 @@ PRAGMA verify_parallelism;
 -- A bitmap for each pair that passed the sieve, over only the baskets of its
 -- rarer item. Such bitmaps are short and full.
 CREATE OR REPLACE TEMP TABLE _ap_pair_bits AS
-SELECT a AS parent, b AS last, position >> 8 AS block, bitstring_agg(CAST(position & 255 AS INTEGER), 0, 255) AS bits
+SELECT a AS parent, b AS last, 0 + (position >> 8) AS block, bitstring_agg(CAST(position & 255 AS INTEGER), 0, 255) AS bits
 FROM (
   SELECT
     positions.item AS a,

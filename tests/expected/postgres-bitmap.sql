@@ -213,7 +213,7 @@ ANALYZE _ap_positions;
 -- A bitmap for each pair that passed the sieve, over only the baskets of its
 -- rarer item. Such bitmaps are short and full.
 CREATE TEMP TABLE _ap_pair_bits AS
-SELECT a AS parent, b AS last, position >> 9 AS block, bit_or(set_bit(CAST(B'0' AS BIT(512)), CAST(position & 511 AS INTEGER), 1)) AS bits
+SELECT a AS parent, b AS last, 0 + (position >> 9) AS block, bit_or(set_bit(CAST(B'0' AS BIT(512)), CAST(position & 511 AS INTEGER), 1)) AS bits
 FROM (
   SELECT
     positions.item AS a,

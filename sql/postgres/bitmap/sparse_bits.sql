@@ -1,6 +1,6 @@
 -- A bitmap for each pair that passed the sieve, over only the baskets of its
 -- rarer item. Such bitmaps are short and full.
-SELECT a AS parent, b AS last, position >> :shift AS block, :pack AS bits
+SELECT a AS parent, b AS last, :first_block + (position >> :shift) AS block, :pack AS bits
 FROM (
   SELECT
     positions.item AS a,
