@@ -79,8 +79,11 @@ def prepare(name, workload, database):
     if workload.job == "rules":
         options["max_consequent"] = 1
 
+    # Unlogged work tables last one transaction, which only the tool's own connection keeps open.
+    source = database.url if name == "work-schema" else database.connection
+
     def ours():
-        with mine(database.connection, **options) as result:
+        with mine(source, **options) as result:
             getattr(result, workload.job)().into("result")
 
     options |= variant(name, database, ours)

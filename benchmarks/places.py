@@ -41,7 +41,7 @@ class InDuckDB:
 
 class InPostgres:
     def __init__(self, url):
-        self.connection = psycopg.connect(url, autocommit=True)
+        self.url, self.connection = url, psycopg.connect(url, autocommit=True)
         # A contender that is timed out must not leave its statement running.
         self.query("SET client_connection_check_interval = 500")
         self.query("SET work_mem = '256MB'; SET temp_buffers = '256MB'; SET jit = off")
