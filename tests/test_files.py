@@ -63,6 +63,11 @@ def test_the_way_of_saving_changes_nothing(file, text, how):
     assert baskets_of(file(SAVED[how](text))) == BASKETS
 
 
+@pytest.mark.parametrize("item", ["£5 off", "5€ coupon", "Kellogg’s", "Coke®", "½ pint"])
+def test_one_windows_symbol_is_enough(file, item):
+    assert baskets_of(file(f"tid,item\n1,{item}\n".encode("cp1252"))) == {1: {item}}
+
+
 @pytest.mark.parametrize(
     ("text", "options", "expected"),
     [

@@ -86,7 +86,9 @@ def _detected(file: File) -> str:
     with file.opened() as stream:
         # Only lines beyond ASCII say anything, and the first may come late.
         telling = (line for line in stream if not line.isascii() or b"\0" in line)
-        encoding = chardet.detect(b"".join(islice(telling, 2000)))["encoding"]
+        sample = b"".join(islice(telling, 2000))
+    # Among DOS and Mac code pages, a lone £ or curly quote is taken for a letter.
+    encoding = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
     if not encoding:
         raise InputError(
             f"{file.name} is neither text nor a format that can be mined. "
