@@ -2,6 +2,7 @@
 
 import psycopg
 import pytest
+from databases import ROOT
 
 import apriori_sql
 
@@ -18,6 +19,13 @@ def test_replace_is_asked_for_and_whole(db):
         rules.into("found", replace=True)
         stored = db.query("SELECT * FROM found")
         assert sorted(stored) == sorted(tuple(row.values()) for row in rules)
+
+
+def test_a_missing_schema_is_refused_before_mining(cli):
+    cli("load", ROOT / "examples" / "textbook.csv", "shop.duckdb", "--into", "lines")
+    # Mining would be refused too, with another exit code.
+    done = cli("rules", "shop.duckdb", "--min-count=1", "--max-itemsets=1", "--into=no.x", code=2)
+    assert "no schema no" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -259,6 +259,11 @@ class DuckDB(Engine):
         with translated():
             self._run("COMMIT")
 
+    def check_publishing(self, name: str) -> None:
+        target = self.dialect.quote(*self.dialect.table_parts(name))
+        with translated():
+            self._run(f"EXPLAIN CREATE OR REPLACE TABLE {target} AS SELECT 1")
+
     def publish(self, rows: Select, name: str, replace: bool) -> int | None:
         target = self.dialect.quote(*self.dialect.table_parts(name))
         create = "CREATE OR REPLACE TABLE" if replace else "CREATE TABLE"

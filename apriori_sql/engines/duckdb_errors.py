@@ -35,6 +35,8 @@ def _explain(error: duckdb.Error) -> Exception:
         return DatabaseError("The file is already open in this process. Pass that connection.")
     if "read-only mode" in text:
         return InputError("The database is open read-only. Pass a connection that can write.")
+    if schema := re.search(r"Schema with name (.+) does not exist", text):
+        return InputError(f"There is no schema {schema[1]}. Check the name, or create it.")
     if isinstance(error, duckdb.OutOfMemoryException):
         return DatabaseError(f"{text}\nRaise --memory-limit or the support, or free disk space.")
     return (InputError if isinstance(error, _USERS_FAULT) else DatabaseError)(text)

@@ -75,7 +75,7 @@ def _cheapest_start(encoded: Encoded, shape: Shape, asked: str) -> tuple[Counter
     if asked != "sparse" and all_pairs <= SIEVE_PAYS * sieving:
         return DenseCounter(encoded, width, None), (
             f"counting all {shape.candidates:,} pairs of items takes {_seconds(all_pairs)}; "
-            f"sieving the {shape.pairs:,} pairs in baskets first, {_seconds(sieving)} and more"
+            f"sieving the {shape.pairs:,} pairs in baskets would not pay"
         )
 
     sieve = sift(encoded, None if engine.inline else shape.last_id, shape.most_items)
@@ -111,4 +111,5 @@ def _and_cost(traits: Traits, bits: float, width: int) -> float:
 
 
 def _seconds(nanoseconds: float) -> str:
-    return f"an estimated {nanoseconds / 1e9:.2g} s"
+    seconds = nanoseconds / 1e9
+    return f"an estimated {seconds:,.3f} s" if seconds >= 0.001 else "under 1 ms"

@@ -12,7 +12,8 @@ FEW = 40
 def level_names(
     lattice: Lattice, level: Level, below: Relation | None, joined: Table, candidates: Table | None
 ) -> dict[str, list[tuple[list[Any], int | None]]]:
-    if not 0 < level.joined <= FEW:
+    # The sets of different segments would look alike.
+    if not 0 < level.joined <= FEW or lattice.source.lines.by:
         return {}
     engine, step = lattice.engine, lattice.engine.dialect.step
     sets: Relation = joined
