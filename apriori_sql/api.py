@@ -95,7 +95,7 @@ class Result:
     def _read(self) -> Data:
         if self._epoch != self._engine.epoch:
             self._engine.journal.begin("Read the source")
-            lines = self._source.lines(self._options)
+            self._lines = lines = self._source.lines(self._options)
             self._data = Data(self._engine, *apply_taxonomy(self._source, lines, self._options))
             self._labels = read_labels(self._source, lines, self._options.labels)
             self._epoch, self._lattice = self._engine.epoch, None
@@ -151,7 +151,7 @@ class Result:
                 again=lambda: self._select(options, select, kind),
             )
             if engine.connected:
-                if notice := unknown_items(data, options):
+                if notice := unknown_items(data, self._lines, options):
                     engine.journal.notice(notice)
                 if notice := unused_labels(lattice, self._labels):
                     engine.journal.notice(notice)

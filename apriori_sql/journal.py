@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-# A step builds something, a probe asks the database a question, a result returns the rows.
+# A step builds something, a probe asks the database a question, a result delivers the rows.
 Role = Literal["step", "probe", "result"]
 
 
-@dataclass
+@dataclass(eq=False)
 class Statement:
     sql: str
     purpose: str

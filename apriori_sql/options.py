@@ -11,11 +11,16 @@ from .statements.measures import extras
 
 # Thresholds are compared in 64-bit whole numbers, which this many baskets cannot overflow.
 MAX_BASKETS = 2**31 - 1
+MAX_ITEMSETS = 10_000_000
 
 
 def _texts(value: Any) -> tuple[str, ...]:
     values = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
     return tuple(dict.fromkeys(str(v).lower() if isinstance(v, bool) else str(v) for v in values))
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    return tuple(name.strip().lower() for text in _texts(value) for name in text.split(","))
 
 
 def _whole(value: Any) -> int:
@@ -103,8 +108,8 @@ def _switch(group: str, help: str, default: bool | None = False) -> Any:
     return _option(group, "", _flag, help, default)
 
 
-def _several(group: str, metavar: str, help: str) -> Any:
-    return _option(group, metavar, _texts, f"{help} Repeatable.", ())
+def _several(group: str, metavar: str, help: str, parse: Callable[[Any], Any] = _texts) -> Any:
+    return _option(group, metavar, parse, f"{help} Repeatable.", ())
 
 
 SOURCE, FILES, MINING, SELECTION, RULES, EXECUTION = (
@@ -158,6 +163,7 @@ class Options:
         "NAME",
         f"An extra column, or all. For rules: {', '.join(extras('rules'))}. "
         f"For itemsets: {', '.join(extras('itemsets'))}.",
+        _names,
     )
     filter: str | None = _option(SELECTION, "SQL", str, "A condition on columns and measures.")
     sort: str | None = _option(SELECTION, "COLUMN", str, "Order by this column, best first.")
@@ -185,7 +191,9 @@ class Options:
         "join is the plainest SQL; dense and sparse fix how bitmaps start. Same results.",
         "auto",
     )
-    max_itemsets: int = _option(EXECUTION, "N", _whole, "Refuse to mine more sets.", 10_000_000)
+    max_itemsets: int | None = _option(
+        EXECUTION, "N", _whole, f"Refuse to mine more sets. Default: {MAX_ITEMSETS}."
+    )
     trace: bool = _switch(EXECUTION, "Show each level: joined, pruned, counted, frequent.")
     memory_limit: str | None = _option(EXECUTION, "SIZE", _bytes, "For the engine, such as 4GB.")
     threads: int | None = _option(EXECUTION, "N", _whole, "For the engine.")
@@ -231,6 +239,10 @@ class Options:
     @property
     def has_support(self) -> bool:
         return self.min_support is not None or self.min_count is not None
+
+    @property
+    def itemset_budget(self) -> int:
+        return self.max_itemsets or MAX_ITEMSETS
 
     @property
     def segments(self) -> dict[str, str | None]:

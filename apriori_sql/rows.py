@@ -47,7 +47,7 @@ class Rows:
         self._again = again
         self._epoch = self._engine.epoch
         self._length: int | None = None
-        self._published = False
+        self._publishing: list[Statement] = []
 
     def __len__(self) -> int:
         if self._length is None:
@@ -118,9 +118,15 @@ class Rows:
         """Store the rows as a table in the source database."""
         with self._working():
             check_target(self._source, table, replace, self._options)
-            self._engine.journal.begin("Result")
+            journal = self._engine.journal
+            journal.begin("Result")
+            first = len(journal.statements)
             self._length = self._engine.publish(self._selection.rows, table, replace)
-        self._published = True
+            # The script of other rows must not write this table.
+            for statement in journal.statements[first:]:
+                if statement.role == "step":
+                    statement.role = "result"
+                    self._publishing.append(statement)
 
     @property
     def sql(self) -> str:
@@ -129,8 +135,8 @@ class Rows:
 
     def _statements(self) -> list[Statement]:
         engine = self._engine
-        ran = [statement for statement in engine.journal.statements if statement.role != "result"]
-        if not self._published:
+        ran = [s for s in engine.journal.statements if s.role != "result" or s in self._publishing]
+        if not self._publishing:
             rows = self._ordered()
             ran.append(
                 Statement(engine.complete(rows), rows.purpose, "result", "Result", self._length)

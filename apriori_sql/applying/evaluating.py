@@ -68,9 +68,8 @@ def _columns(dialect: Dialect, matched: Matched, options: Options) -> Columns:
     sort = (options.sort or "lift").lower()
     if sort in VALUES["rules"]:
         raise InputError(f"evaluate recounts no {sort}. Sort by a count or a measure.")
-    asked = [name.strip().lower() for given in options.measure for name in given.split(",")]
-    if "all" in asked:
-        asked = [name for name in extras("rules") if name != "improvement"]
+    every = [name for name in extras("rules") if name != "improvement"]
+    asked = [name for given in options.measure for name in (every if given == "all" else [given])]
     usual = replace(options, measure=tuple(asked), sort="lift" if sort in ORIGINALS else sort)
     columns = Columns.of("rules", dialect, matched.data.lines, usual)
     if "improvement" in columns.needed:

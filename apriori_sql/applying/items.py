@@ -6,7 +6,8 @@ from ..engines.base import Engine
 from ..errors import InputError, listing
 from ..mining.baskets import Segmented, item_counts
 from ..options import Options
-from ..statements.relations import Column, Relation, Table
+from ..statements.dialects import Dialect
+from ..statements.relations import Column, Relation, Select, Table
 from .saved import Saved, as_text
 
 SAME_OPTIONS = (
@@ -21,8 +22,8 @@ def paired_items(
     column: Column,
     labels: Relation | None,
     typed: bool,
-) -> tuple[Relation, Table]:
-    """The rules' sides, and their items paired with those in the baskets' `column`.
+) -> tuple[Relation, Table, Table | None]:
+    """The rules' sides, their items paired with those in the baskets' `column`, and the labels.
 
     `typed` says that the user typed the basket, so its items have no type of their own.
     """
@@ -37,9 +38,15 @@ def paired_items(
     if engine.columns(sides)[-1].kind == "text":
         sides = step("apply/sides", rules=rules, item=dialect.exact(item))
     counts: Relation = engine.store("counts", item_counts(data, Options(), ()))
-    spelled = "counts.item"
+    spelled, names = "counts.item", None
     if labels:
-        sides, counts = _labelled(engine, sides, counts, labels, typed=typed)
+        # A typed item that has no label may itself be one.
+        coded = dialect.select(counts, where="FALSE") if typed else counts
+        names = engine.store("labels", step("source/labels", labels=labels, items=coded))
+        # Saved rules hold codes or labels throughout. A typed one may mix them.
+        if saved.typed or not engine.fetch(step("apply/named", sides=sides, labels=names)):
+            sides = _labelled(dialect, sides, "id, rule, segment", names, "item")
+        counts = _labelled(dialect, counts, "items.*", names, "name")
         spelled = "counts.name"
     same = [spelled, "wanted.item"]
     same_item = " = ".join(same if by_value else (exact_text(engine, side) for side in same))
@@ -53,27 +60,14 @@ def paired_items(
         raise InputError(
             f"The rules' items are not of the baskets' type, {column.type}. {SAME_OPTIONS}\n{error}"
         ) from None
-    return sides, items
+    return sides, items, names
 
 
-def _labelled(
-    engine: Engine, sides: Relation, counts: Relation, labels: Relation, typed: bool
-) -> tuple[Relation, Relation]:
-    """The rules' items as labels, and the baskets' items with a `name`."""
-    dialect, step = engine.dialect, engine.dialect.step
-    # A typed item that has no label may itself be one.
-    coded = dialect.select(counts, where="FALSE") if typed else counts
-    names = engine.store("labels", step("source/labels", labels=labels, items=coded))
+def _labelled(dialect: Dialect, rows: Relation, columns: str, labels: Table, alias: str) -> Select:
     name = dialect.exact(dialect.translate("coalesce(labels.name, CAST(items.item AS TEXT))"))
-
-    def labelled(rows: Relation, columns: str, alias: str) -> Relation:
-        return step(
-            "apply/labelled", rows=rows, columns=columns, labels=names, name=name, alias=alias
-        )
-
-    if not engine.fetch(step("apply/named", sides=sides, labels=names)):
-        sides = labelled(sides, "id, rule, segment", "item")
-    return sides, labelled(counts, "items.*", "name")
+    return dialect.step(
+        "apply/labelled", rows=rows, columns=columns, labels=labels, name=name, alias=alias
+    )
 
 
 def _check_items(data: Segmented, items: Table, typed: bool) -> None:

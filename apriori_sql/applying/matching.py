@@ -27,6 +27,7 @@ class Matched:
     items: Table  # (id, segment, item, source_item, count)
     members: Table  # (id, rule, item), as in sql/apply/sides.sql
     baskets: Relation  # (basket, segment, tid_1.., items)
+    labels: Table | None  # (item, name)
 
     def names(self, members: Relation) -> Table:
         """The sorted items of the sets that have these members."""
@@ -78,7 +79,9 @@ def match(
 
     engine.journal.begin("Match the rules' items")
     rules = _numbered_rules(data, saved, segment_columns, types, measures)
-    sides, items = paired_items(data, saved, rules, types["item"], labels, basket is not None)
+    sides, items, names = paired_items(
+        data, saved, rules, types["item"], labels, basket is not None
+    )
     members = engine.store("members", step("apply/members", sides=sides, items=items))
     baskets = step(
         "apply/baskets",
@@ -88,7 +91,7 @@ def match(
         segment=data.segment,
     )
     _, numbers = numbered(engine, "baskets", baskets)
-    return Matched(source, options, data, rules, items, members, numbers)
+    return Matched(source, options, data, rules, items, members, numbers, names)
 
 
 def _segment_columns(saved: Saved, lines: Lines, in_every_segment: bool) -> list[Column]:

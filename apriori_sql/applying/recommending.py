@@ -1,5 +1,6 @@
 """`recommend`: the best items that a basket lacks, each with the rule behind it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -49,6 +50,7 @@ def recommendations(
     engine.journal.begin("Choose the best items")
     best = [f"merit{'' if sort in ASCENDING else ' DESC'}", "confidence DESC", "lift DESC"]
     ties = ["items.item", dialect.translate("array_length(names.items)"), "names.items"]
+    (item,) = engine.columns(dialect.select(matched.items, "item"))
     offered = step(
         "apply/offers",
         order=[f"rules.{column} NULLS LAST" for column in best] + ties,
@@ -58,6 +60,10 @@ def recommendations(
         names=matched.names(antecedents),
         members=matched.members,
         items=matched.items,
+        is_excluded=replace(matched.data.lines, item_kind=item.kind).among(
+            dialect, "items.item", options.exclude
+        ),
+        labels=matched.labels,
         excluded=dialect.literals(options.exclude),
     )
     offers = engine.store("offers", offered)

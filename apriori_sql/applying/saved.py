@@ -29,6 +29,8 @@ class Saved:
     # The items came as text that spells whole numbers, and JSON says that they are numbers.
     numerals: bool = False
     in_json: bool = False
+    # The user spelled the rule out.
+    typed: bool = False
 
     def measure(self, name: str) -> str:
         """A measure that the rules may lack, as SQL."""
@@ -84,7 +86,7 @@ def typed_rule(engine: Engine, antecedent: tuple[str, ...], consequent: tuple[st
         for side, items in zip(SIDES, (antecedent, consequent), strict=True)
     ]
     numerals = all(re.fullmatch(r"0|-?[1-9]\d{0,17}", item) for item in antecedent + consequent)
-    return Saved(Select.verbatim(f"SELECT {', '.join(arrays)}"), [], [], numerals)
+    return Saved(Select.verbatim(f"SELECT {', '.join(arrays)}"), [], [], numerals, typed=True)
 
 
 def as_text(dialect: Dialect, value: str) -> str:

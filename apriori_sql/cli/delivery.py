@@ -11,7 +11,7 @@ from time import perf_counter
 from typing import Any
 
 from ..errors import InputError
-from ..journal import NO_REPLAY
+from ..journal import NO_REPLAY, Journal
 from ..options import Options
 from ..output.files import check_destination, draft, format_of, replacing
 from ..rows import Rows
@@ -69,15 +69,18 @@ class Delivery:
             rows.into(self.into, self.replace)
             places.append(f"the table {self.into}")
         if self.save_sql:
-            with replacing(self.save_sql) as path:
-                path.write_text(rows.sql, encoding="utf-8", newline="")
-            if not self.quiet and not rows._engine.journal.replays:
-                messages.say(NO_REPLAY)
+            self.save_script(self.save_sql, rows.sql, rows._engine.journal)
         if not self.quiet:
             noun = rows.kind.removesuffix("s") if len(rows) == 1 else rows.kind
             written = f", written to {' and '.join(places)}" if places else ""
             seconds = perf_counter() - self.start
             messages.say(f"{len(rows):,} {noun}{about} in {seconds:.1f} s{written}.")
+
+    def save_script(self, path: Path, script: str, journal: Journal) -> None:
+        with replacing(path) as new:
+            new.write_text(script, encoding="utf-8", newline="")
+        if not self.quiet and not journal.replays:
+            messages.say(NO_REPLAY)
 
     def _check_options(self) -> None:
         if self.format not in (None, "table", "csv", "json", "jsonl"):

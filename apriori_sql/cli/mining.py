@@ -35,7 +35,8 @@ def register(app: typer.Typer) -> None:
     app.command("itemsets", help="Mine frequent itemsets.", epilog=ITEMSETS_EXAMPLES)(
         with_options(options_of(*shared))(_mining_command("itemsets"))
     )
-    scripted = [*options_of(SOURCE, MINING, SELECTION, RULES)]
+    # A script has no budgets.
+    scripted = [o for o in options_of(SOURCE, MINING, SELECTION, RULES) if o.name != "max_rules"]
     scripted += (option for option in options_of(EXECUTION) if option.name == "counting")
     app.command("sql", epilog=SQL_EXAMPLES)(with_options(scripted)(_sql))
 

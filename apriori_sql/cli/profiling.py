@@ -36,16 +36,15 @@ def _profile(
 
     from rich.console import Console
 
-    from ..output.files import replacing
     from ..profiling.display import show
     from ..profiling.survey import survey
     from .delivery import Delivery
 
-    with Delivery(format, None, None, False, save_sql, quiet).opened(source, options) as opened:
+    delivery = Delivery(format, None, None, False, save_sql, quiet)
+    with delivery.opened(source, options) as opened:
         profile = survey(opened, options)
     if save_sql:
-        with replacing(save_sql) as path:
-            path.write_text(profile.sql, encoding="utf-8", newline="")
+        delivery.save_script(save_sql, profile.sql, opened.engine.journal)
     if format == "json":
         print(json.dumps(profile.to_dict(), indent=2, default=str))
     else:

@@ -82,7 +82,7 @@ class BitmapCounter(Counter):
         )
 
     def _pair_bitmaps(self, pairs: Relation) -> Select:
-        return self._intersect(self.engine.dialect.select(pairs, "id, parent, last AS sibling"))
+        return self._intersect(pairs)
 
     def _intersect(self, sets: Relation) -> Select:
         return self.step("bitmap/intersect", sets=sets, bitmaps=self._bitmaps)

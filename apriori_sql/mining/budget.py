@@ -3,7 +3,7 @@
 from math import comb
 
 from ..errors import BudgetError
-from ..options import Options
+from ..options import MAX_ITEMSETS, Options
 from .baskets import segment_name
 from .lattice import Lattice
 
@@ -23,14 +23,14 @@ class TooManyItemsets(BudgetError):
 
 
 def check_found(lattice: Lattice, options: Options) -> None:
-    if lattice.size > options.max_itemsets:
+    if lattice.size > options.itemset_budget:
         k = len(lattice.levels)
         raise _refusal(lattice, options, f"Level {k} brings them to {lattice.size:,}", k - 1)
 
 
 def check_join(lattice: Lattice, options: Options, joined: int) -> None:
     # Most candidates may fail, so a small budget for itemsets is no limit on them.
-    limit = max(options.max_itemsets, Options.max_itemsets)
+    limit = max(options.itemset_budget, MAX_ITEMSETS)
     numbered = sum(level.joined for level in lattice.report[2:]) + lattice.size
     if joined > limit or numbered + joined > MAX_JOINED:
         k = len(lattice.levels)
@@ -44,9 +44,9 @@ def check_certain(lattice: Lattice, options: Options, items: int, joined: int) -
     sets = lattice.size
     for extra in range(2, min(items, room) + 1):
         sets += comb(items, extra)
-        if sets > options.max_itemsets:
+        if sets > options.itemset_budget:
             cause = f"Every combination of {items:,} items that occur together is frequent"
-            next_fits = 0 < joined <= options.max_itemsets - lattice.size
+            next_fits = 0 < joined <= options.itemset_budget - lattice.size
             raise _refusal(lattice, options, cause, k + next_fits)
 
 
@@ -62,7 +62,7 @@ def long_basket(lattice: Lattice, items: int) -> BudgetError:
 
 def _refusal(lattice: Lattice, options: Options, cause: str, fits: int) -> TooManyItemsets:
     engine, by = lattice.engine, lattice.source.lines.by
-    cause += f", and --max-itemsets is {options.max_itemsets:,}"
+    cause += f", and --max-itemsets is {options.itemset_budget:,}"
     if by and lattice.levels:
         worst = engine.dialect.step(
             "level/largest_segment", by=by, level=lattice.levels[-1], segments=lattice.segments

@@ -67,8 +67,6 @@ class FamilyCounter(Counter):
 
     def count(self, k: int, level: Relation, candidates: Table) -> Select:
         sets = self.step("bitmap/needed", level=level, candidates=candidates)
-        if k == 3:
-            sets = self.engine.dialect.select(sets, "id, parent, last AS sibling")
         families = self.step("family/intersect", sets=sets, families=self._families)
         self._families = self._keep(f"bitmaps_{k - 1}", families, instead_of=self._families)
         return self.step("family/count", families=self._families, candidates=candidates)

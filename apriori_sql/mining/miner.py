@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from ..engines.base import Engine
 from ..errors import BudgetError
-from ..options import Options
+from ..options import MAX_ITEMSETS, Options
 from ..statements.relations import Relation, Table
 from .baskets import Data, Support, count_baskets, encode, item_counts, thresholds
 from .budget import TooManyItemsets
@@ -87,9 +87,9 @@ def mine_with_useful_support(data: Data, options: Options, scope: Scope) -> Latt
 
 def _search(data: Data, options: Options, scope: Scope, itemsets: int) -> Lattice:
     """Mine at a round support that gives at most this many itemsets."""
-    search = Search(min(itemsets, options.max_itemsets), rounded=True)
+    search = Search(min(itemsets, options.itemset_budget), rounded=True)
     # While the support rises, a level may overshoot the budget that the result will meet.
-    lenient = replace(options, max_itemsets=max(options.max_itemsets, Options.max_itemsets))
+    lenient = replace(options, max_itemsets=max(options.itemset_budget, MAX_ITEMSETS))
     lattice = mine_lattice(data, lenient, scope, search)
     if search.crowded and not data.engine.size(lattice.itemsets):
         raise BudgetError(

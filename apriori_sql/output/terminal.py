@@ -27,7 +27,7 @@ def print_rows(
     """`keep` names columns that the user asked about, which are shown at any width."""
     if not rows:
         return
-    asked = {name.strip().lower() for given in keep for name in given.split(",")}
+    asked = {name.lower() for name in keep}
     numeric = figures(columns)
 
     def column(name: str) -> _Column:

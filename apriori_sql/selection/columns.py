@@ -35,8 +35,7 @@ class Columns:
                 raise InputError(
                     f"--by {name} has the name of a result column. Rename it, with --query."
                 )
-        asked = [name.strip().lower() for given in options.measure for name in given.split(",")]
-        for name in asked:
+        for name in options.measure:
             if name != "all" and name not in known:
                 raise unknown(f"measure of {kind}", name, [*extras(kind), "all"])
         sortable = {name.lower(): name for name in (*by, *fixed, *known, *values)}
@@ -46,9 +45,9 @@ class Columns:
                 raise InputError(f"--sort {sort} needs --value, such as 'quantity * price'.")
             raise unknown("column to sort by", sort, sortable.values())
         sort = sortable[sort.lower()]
-        asked = extras(kind) if "all" in asked else asked
+        asked = extras(kind) if "all" in options.measure else options.measure
         shown = list(dict.fromkeys(name for name in (*ALWAYS, *asked, sort) if name in known))
-        mentioned = dialect.words(options.filter, "--filter") if options.filter else set()
+        mentioned = dialect.words(options.filter or "", "--filter")
         needed = [*shown, *(name for name in known if name in mentioned and name not in shown)]
         return cls(
             kind,

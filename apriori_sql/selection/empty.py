@@ -1,9 +1,11 @@
 """Why a result has no rows, or an option no effect, and what to try."""
 
+from ..engines.base import Engine
 from ..errors import listing
 from ..mining.baskets import Data
 from ..mining.lattice import Lattice
 from ..options import RULES, SELECTION, Options, flag, options_of
+from ..sources.lines import Lines
 from ..statements.relations import Relation
 
 # A longer list of items was not typed, and need not all occur.
@@ -56,23 +58,31 @@ def why_empty(lattice: Lattice, options: Options, rules: bool) -> str:
     return f"Nothing frequent passes {listing(narrowing)}. Loosen that, or lower the support."
 
 
-def unknown_items(data: Data, options: Options) -> str | None:
-    """A notice for the items named in options that the source does not have."""
-    engine, dialect, lines = data.engine, data.engine.dialect, data.lines
-    named = (*options.exclude, *options.containing, *options.antecedent, *options.consequent)
-    # With a taxonomy, excluded items are gone by now.
-    named = named[len(options.exclude) :] if data.ancestors else named
-    if not named or len(named) > MOST_CHECKED:
+def unknown_items(data: Data, given: Lines, options: Options) -> str | None:
+    """A notice for the items named in options that the source does not have.
+
+    `given` are the lines before a taxonomy added categories and took excluded items out.
+    """
+    named = [*options.exclude, *options.containing, *options.antecedent, *options.consequent]
+    if len(named) > MOST_CHECKED:
         return None
-    found = [
-        f"count(CASE WHEN {lines.among(dialect, 'item', (item,))} THEN 1 END)" for item in named
-    ]
-    (counts,) = engine.fetch(dialect.step("prepare/present", lines=lines.rows, found=found))
-    missing = [repr(item) for item, count in zip(named, counts, strict=True) if not count]
+    missing = _absent(data.engine, data.lines, named)
+    if data.ancestors:
+        excluded = [item for item in missing if item in options.exclude]
+        missing = _absent(data.engine, given, excluded) + missing[len(excluded) :]
     if not missing:
         return None
     hint = "Give items, not their labels." if options.labels is not None else "Check the spelling."
-    return f"No basket holds {listing(missing)}. {hint}"
+    return f"No basket holds {listing(map(repr, missing))}. {hint}"
+
+
+def _absent(engine: Engine, lines: Lines, items: list[str]) -> list[str]:
+    if not items:
+        return []
+    dialect = engine.dialect
+    found = [f"count(CASE WHEN {lines.among(dialect, 'item', (i,))} THEN 1 END)" for i in items]
+    (counts,) = engine.fetch(dialect.step("prepare/present", lines=lines.rows, found=found))
+    return [item for item, count in zip(items, counts, strict=True) if not count]
 
 
 def unused_labels(lattice: Lattice, labels: Relation | None) -> str | None:

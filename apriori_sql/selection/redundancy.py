@@ -29,7 +29,7 @@ def with_generalizations(lattice: Lattice, rules: Table, drop_redundant: bool) -
             "rules/redundancy",
             rules=rules,
             best=union(best),
-            to_beat="best.general_confidence" if drop_redundant else None,
+            drop_redundant="TRUE" if drop_redundant else None,
         ),
     )
     engine.drop(rules, *links, *best)

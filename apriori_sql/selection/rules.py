@@ -1,6 +1,7 @@
 """The rules that were asked for: every confident split of every frequent itemset."""
 
 from fractions import Fraction
+from math import comb
 
 from ..errors import BudgetError
 from ..mining.lattice import Lattice
@@ -97,20 +98,18 @@ def _splits(
                 **ratio(confidence),
             )
         # Each rule can grow by each item, so only near the budget is counting first needed.
-        if made + last * depth > options.max_rules:
-            _check(lattice, itemsets, options, made + engine.size(rules))
-        splits.append(_kept(lattice, rules, size, is_last=size >= most))
+        last = min(last * depth, lattice.size * comb(depth, size))
+        if made + last > options.max_rules:
+            made, last = sum(map(engine.size, splits)), engine.size(rules)
+            _check(lattice, itemsets, options, made + last)
+        splits.append(engine.store(f"rules_{size}", rules) if size < most else rules)
         if engine.connected and not engine.inline and size < most:
             last = engine.size(splits[-1])
-            made += last
-            engine.journal.begin("Rules", f"{made:,} so far")
+            engine.journal.begin("Rules", f"{made + last:,} so far")
             if not last:
                 break
+        made += last
     return splits
-
-
-def _kept(lattice: Lattice, rules: Select, size: int, is_last: bool) -> Relation:
-    return rules if is_last else lattice.engine.store(f"rules_{size}", rules)
 
 
 def _check(lattice: Lattice, itemsets: Relation, options: Options, rules: int) -> None:

@@ -31,12 +31,12 @@ def most_frequent(
             raise InputError(
                 f"--top with {name} needs a support. Give --min-support or --min-count."
             )
-    if top > (options.max_rules if rules else options.max_itemsets):
+    if top > (options.max_rules if rules else options.itemset_budget):
         raise BudgetError(f"--top {top} is over the budget. Lower it, or give a support.")
     filtered = rules or scope != Scope(scope.depth) or options.filter or options.min_length
     search = Search(top * (ITEMSETS_PER_ROW if filtered else 1), rounded=False)
     # A question with fewer answers than it asks for would go down to one basket, and explode.
-    if options.max_itemsets == Options.max_itemsets:
+    if options.max_itemsets is None:
         options = replace(options, max_itemsets=max(SEARCHED_ITEMSETS, 2 * search.keep))
     reached = ""
     while True:

@@ -26,6 +26,10 @@ def apply_taxonomy(source: Source, lines: Lines, options: Options) -> tuple[Line
             f"The taxonomy has a cycle through {listing(child for (child,) in cycle)}. "
             "Remove the row that makes an item its own ancestor."
         )
+    if excluded := lines.among(dialect, "item", options.exclude):
+        # An excluded item must not count towards its categories, but its basket stays.
+        item = f"CASE WHEN NOT ({excluded}) THEN item END AS item"
+        lines = replace(lines, rows=dialect.select(lines.rows, [*lines.others, item]))
     if as_text:
         item = dialect.exact(dialect.translate("CAST(item AS TEXT)"))
         text = dialect.select(lines.rows, [*lines.others, f"{item} AS item"])
@@ -36,10 +40,6 @@ def apply_taxonomy(source: Source, lines: Lines, options: Options) -> tuple[Line
             engine.journal.notice(
                 "No item is a child in the taxonomy. Its first column is (child)."
             )
-    if excluded := lines.among(dialect, "item", options.exclude):
-        # An excluded item must not count towards its categories, but its basket stays.
-        item = f"CASE WHEN NOT ({excluded}) THEN item END AS item"
-        lines = replace(lines, rows=dialect.select(lines.rows, [*lines.others, item]))
     file = "source/rolled_up" if options.roll_up else "source/generalized"
     up = _steps_up(source, taxonomy, options.roll_up) if options.roll_up else ancestors
     generalized = dialect.step(file, others=lines.others, lines=lines.rows, ancestors=up)

@@ -3,6 +3,7 @@
 SELECT
   CAST((SELECT max(id) FROM :numbered AS n) + row_number() OVER () AS INTEGER) AS id,
   a.id AS parent,
+  b.id AS sibling,
   b.id AS last,
   a.segment,
   counts.count,

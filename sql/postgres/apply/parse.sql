@@ -1,3 +1,4 @@
+-- An expression: the items in a cell, which is a JSON array or a list with commas.
 CASE
   WHEN ltrim(:cell) LIKE '[%' THEN ARRAY(SELECT json_array_elements_text(CAST(:cell AS JSON)))
   ELSE ARRAY(

@@ -1,4 +1,5 @@
 -- Each basket as a sorted set of item ids. This is the one shuffle of the lines.
+-- With --by, the last line is kept too.
 SELECT items
 FROM (
   SELECT /*+ BROADCAST(items) */ sort_array(array_distinct(collect_list(items.id))) AS items
