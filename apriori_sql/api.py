@@ -153,7 +153,7 @@ class Result:
             if engine.connected:
                 if notice := unknown_items(data, self._lines, options):
                     engine.journal.notice(notice)
-                if notice := unused_labels(lattice, self._labels):
+                if options.labels is not None and (notice := unused_labels(lattice, self._labels)):
                     engine.journal.notice(notice)
                 if not len(rows):
                     engine.journal.notice(why_empty(lattice, options, rules))

@@ -145,7 +145,7 @@ class Options:
     min_count: int | None = _option(MINING, "N", _whole, "Support as a number of baskets.")
     exclude: tuple[str, ...] = _several(MINING, "ITEM", "Leave an item out; its baskets count.")
     by: tuple[str, ...] = _several(
-        MINING, "COLUMN", 'Mine each segment on its own. Or "SQL AS name".'
+        MINING, "COLUMN", 'Mine each segment on its own. Or "(SQL) AS name".'
     )
     taxonomy: Any = _option(MINING, "T", _as_given, "A table or file of (child, parent).")
     roll_up: int | None = _option(

@@ -127,6 +127,13 @@ def test_an_excluded_item_adds_nothing_to_its_category(db):
         assert (counts(result.itemsets()), result.baskets) == ({frozenset("X"): 1}, 3)
 
 
+def test_exclude_under_a_taxonomy_goes_by_value_and_names_a_typo(db):
+    options = {"taxonomy": db.table([("1.50", "cheap")], "cp"), "exclude": [1.5, 9]}
+    with db.mine([[Decimal("1.5"), Decimal(2)]], min_count=1, **options) as result:
+        assert counts(result.itemsets()) == {frozenset(["2.00"]): 1}
+        assert result.notices[-1] == "No basket holds '9'. Check the spelling."
+
+
 def test_a_number_is_named_by_its_value(db):
     with db.mine([[Decimal("1.5"), Decimal(2), Decimal(3)]], min_count=1, exclude=2.0) as result:
         found = result.itemsets(containing={1.5: 0, "x": 0}.keys(), min_length=2)

@@ -2,6 +2,7 @@
 
 import math
 import random
+from decimal import Decimal
 from fractions import Fraction
 
 import oracle
@@ -235,6 +236,41 @@ def test_labels(db, mined_with_labels):
     for basket in ([3], ["jam"]):
         one = cells(run(recommend, db, basket=basket, labels=labels))
         assert [row[1:] for row in one] == advice(rules, {"jam"})
+
+
+def test_labels_that_differ_between_periods(db):
+    def period(*names):
+        lines = [(tid, item, name) for tid in (1, 2) for item, name in names]
+        return db.table(lines, ("tid", "item", "title"))
+
+    shared = period((1, "tea"), (2, "tea"), (3, "jam"))
+    renamed = period((1, "tea"), (3, "jam"), (3, "jelly"), (3, "jelly"))
+    mined(db, shared, labels="title", max_length=2)
+    found = run(evaluate, db, renamed, labels="title", filter="count > 0")
+    assert [(row["antecedent"], row["consequent"], row["count"]) for row in found] == [
+        (["jelly"], ["tea"], 2),
+        (["tea"], ["jelly"], 2),
+    ]
+    mined(db, renamed, labels="title")
+    with pytest.raises(InputError, match="name tea, and several items"):
+        run(evaluate, db, shared, labels="title")
+
+
+def test_codes_and_labels_name_the_same_items(db):
+    table, labels = db.baskets([[1, 2], [1, 2], [1]]), db.table([(1, "tea"), (2, "jam")])
+    mined(db, table, labels=labels)
+    assert [row["item"] for row in run(recommend, db, table, labels=labels)] == ["jam"]
+    for item in (2, "jam"):
+        assert not run(recommend, db, table, labels=labels, exclude=item)
+    rule = {"rules": None, "antecedent": "tea", "consequent": 2}
+    assert len(run(supporting_baskets, db, table, labels=labels, **rule)) == 2
+
+
+def test_an_excluded_number_goes_by_its_value(db):
+    table = db.baskets([[Decimal(2), Decimal("1.5")]] * 2 + [[Decimal(2)]])
+    mined(db, table)
+    assert len(run(recommend, db, table)) == 1
+    assert not run(recommend, db, table, exclude=1.5)
 
 
 def test_a_rule_spelled_out(db):

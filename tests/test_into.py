@@ -21,6 +21,24 @@ def test_replace_is_asked_for_and_whole(db):
         assert sorted(stored) == sorted(tuple(row.values()) for row in rules)
 
 
+def test_a_script_writes_only_its_own_rows(db):
+    with db.mine(BASKETS, min_count=2) as result:
+        rules = result.rules()
+        rules.into("stored_rules")
+        assert "stored_rules" in rules.sql
+        assert "stored_rules" not in result.itemsets().sql
+
+
+def test_the_rules_that_are_applied_stay(db):
+    with db.mine(BASKETS, min_count=2) as result:
+        result.rules().into("rules")
+    with (
+        apriori_sql.recommend(db.connection, table=db.baskets(BASKETS), rules="rules") as rows,
+        pytest.raises(apriori_sql.InputError, match="never changed"),
+    ):
+        rows.into("rules", replace=True)
+
+
 def test_a_missing_schema_is_refused_before_mining(cli):
     cli("load", ROOT / "examples" / "textbook.csv", "shop.duckdb", "--into", "lines")
     # Mining would be refused too, with another exit code.

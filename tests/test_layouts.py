@@ -120,6 +120,12 @@ def test_frames_of_mlxtend_users():
     assert baskets_of(pivot) == baskets_of(pivot.fillna(0)) == {"x": {"a", "b"}, "y": {"a"}}
 
 
+def test_periods_and_ranges_in_pandas_are_text():
+    months = pandas.period_range("2026-01", periods=2, freq="M")
+    lines = pandas.DataFrame({"tid": [1, 1], "item": months, "size": pandas.cut([1, 2], 2)})
+    assert baskets_of(lines) == {1: {"2026-01", "2026-02"}}
+
+
 def test_baskets_in_pandas():
     padded = pandas.DataFrame([["a", "b", "c"], ["a", None, None]])
     sets = pandas.DataFrame({"bought": [{"a", "b", "c"}, frozenset("a")]})

@@ -48,6 +48,10 @@ def test_baskets_joined_in_partitions(duck, monkeypatch, repeats, in_transaction
         assert counts(result.itemsets()) == oracle.itemsets(baskets, 3)
         assert "pair_bits_v3" in result.sql
         assert ("distinct_baskets" in result.sql) == bool(repeats)
+        rows = result.itemsets()
+        script, expected = rows.sql, [tuple(row.values()) for row in rows]
+    duck.query("COMMIT" if in_transaction else "BEGIN")
+    assert duck.query(script) == expected
 
 
 def some(rng, **choices):

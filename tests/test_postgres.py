@@ -9,7 +9,7 @@ import oracle
 import psycopg
 import pytest
 import servers
-from databases import counts, splits
+from databases import counts, missing, splits
 
 import apriori_sql
 
@@ -68,6 +68,14 @@ def test_read_only_is_not_overridden(postgres_url, table, cli):
     assert "read-only" in cli("rules", postgres_url + READ_ONLY, "--into", "r", code=2).stderr
 
 
+def test_the_rule_budget_holds_where_nothing_is_stored(postgres, postgres_url):
+    table = postgres.baskets(["abcde"])
+    with apriori_sql.mine(postgres_url + READ_ONLY, table=table, min_count=1) as result:
+        assert len(result.rules(max_rules=180)) == 180
+        with pytest.raises(apriori_sql.BudgetError, match="--max-rules is 179"):
+            result.rules(max_rules=179)
+
+
 def test_a_hot_standby(postgres_url, table):
     with servers.server(primary=postgres_url) as standby:
         assert "CREATE" not in check(standby.url, table)
@@ -123,6 +131,8 @@ def test_one_snapshot_serves_a_run(postgres, postgres_url, table, how, caplog):
 
 
 def test_names_and_collations(postgres, postgres_url):
+    if not postgres.query("SELECT 1 FROM pg_collation WHERE collprovider = 'i'"):
+        missing("needs a PostgreSQL built with ICU")
     postgres.query("""
         CREATE COLLATION blind (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
         CREATE TABLE "Order Lines" ("Order" text COLLATE blind, "SKU%" text COLLATE blind);

@@ -29,6 +29,15 @@ def baskets_of(items):
     return [items, items, items[:1], items[:2], items[1:]]
 
 
+def test_no_rules_in_json_and_rules_printed_by_python(tmp_path):
+    (tmp_path / "none.json").write_text("[]")
+    with recommend(rules=tmp_path / "none.json", basket="a") as rows:
+        assert (list(rows), rows.notices[0]) == ([], "There are no rules to apply.")
+    (tmp_path / "printed.csv").write_text("antecedent,consequent,confidence\n['a'],['b'],1\n")
+    with pytest.raises(apriori_sql.InputError, match="as Python prints them"):
+        recommend(rules=tmp_path / "printed.csv", basket="a")
+
+
 def without_originals(rows):
     return [{k: v for k, v in row.items() if not k.startswith("original_")} for row in rows]
 

@@ -13,6 +13,7 @@ from .saved import Saved, as_text
 SAME_OPTIONS = (
     "If the rules were mined with --taxonomy, --roll-up or --labels, give the same option here."
 )
+BY_CODE = "Rules that are mined without --labels hold codes, which always match. Label them here."
 
 
 def paired_items(
@@ -43,6 +44,7 @@ def paired_items(
         # A typed item that has no label may itself be one.
         coded = dialect.select(counts, where="FALSE") if typed else counts
         names = engine.store("labels", step("source/labels", labels=labels, items=coded))
+        sides = _renamed(engine, sides, labels, names)
         # Saved rules hold codes or labels throughout. A typed one may mix them.
         if saved.typed or not engine.fetch(step("apply/named", sides=sides, labels=names)):
             sides = _labelled(dialect, sides, "id, rule, segment", names, "item")
@@ -53,7 +55,7 @@ def paired_items(
     pairing = step("apply/items", sides=sides, counts=counts, same_item=same_item)
     try:
         items = engine.store("items", pairing)
-        _check_items(data, items, typed=typed)
+        _check_items(data, items, typed, f"{SAME_OPTIONS} {BY_CODE}" if labels else SAME_OPTIONS)
     except InputError as error:
         if not by_value or not error.statement:
             raise
@@ -63,6 +65,18 @@ def paired_items(
     return sides, items, names
 
 
+def _renamed(engine: Engine, sides: Relation, given: Relation, labels: Table) -> Select:
+    """The rules' items, with each former label replaced by the present one."""
+    step = engine.dialect.step
+    aliases = engine.store("aliases", step("apply/aliases", given=given, labels=labels))
+    if shared := engine.fetch(step("apply/ambiguous", aliases=aliases, sides=sides)):
+        raise InputError(
+            f"The rules name {listing(item for (item,) in shared)}, and several items here have "
+            f"such a label. {BY_CODE}"
+        )
+    return _labelled(engine.dialect, sides, "id, rule, segment", aliases, "item")
+
+
 def _labelled(dialect: Dialect, rows: Relation, columns: str, labels: Table, alias: str) -> Select:
     name = dialect.exact(dialect.translate("coalesce(labels.name, CAST(items.item AS TEXT))"))
     return dialect.step(
@@ -70,7 +84,7 @@ def _labelled(dialect: Dialect, rows: Relation, columns: str, labels: Table, ali
     )
 
 
-def _check_items(data: Segmented, items: Table, typed: bool) -> None:
+def _check_items(data: Segmented, items: Table, typed: bool, hint: str) -> None:
     engine = data.engine
     absent = engine.fetch(engine.dialect.step("apply/absent", items=items))
     if absent and absent[0][0] is None:
@@ -79,8 +93,7 @@ def _check_items(data: Segmented, items: Table, typed: bool) -> None:
         count = absent[0][1]
         engine.journal.notice(
             f"{count:,} of the rules' items {'is' if count == 1 else 'are'} in no basket: "
-            f"{listing(item for item, _ in absent)}{', …' if count > len(absent) else '.'} "
-            + SAME_OPTIONS
+            f"{listing(item for item, _ in absent)}{', …' if count > len(absent) else '.'} " + hint
         )
 
 

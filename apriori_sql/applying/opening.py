@@ -42,6 +42,7 @@ def applied(
             rules = path
         source = open_source(given, options, Journal())
         stack.callback(source.engine.close)
+        source.rules = rules
         with source.engine.working():
             rows = apply(source, rules)
         rows._again = lambda: apply(source, rules)

@@ -114,7 +114,8 @@ def _typed_basket(source: Source, saved: Saved, items: tuple[str, ...], options:
     if options.table or options.query or options.where or options.tid or options.item:
         raise InputError(
             "--basket takes the place of the source's baskets. "
-            "Leave out --table, --query, --where, --tid and --item."
+            "Leave out --table, --query, --where, --tid and --item"
+            + ("." if options.labels is None else ", and give --labels a table or file.")
         )
     by = saved.segments
     if options.by:

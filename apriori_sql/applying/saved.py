@@ -46,7 +46,11 @@ def read_rules(source: Source, given: Any, condition: str | None = None) -> Save
     sides = [column for name in SIDES if (column := find_column(name, columns))]
     if len(sides) != 2:
         if not engine.size(rows):
-            raise InputError("--rules holds no rules. Mine again with a lower support.")
+            # An empty JSON file names no columns.
+            none = dialect.select(
+                typed_rule(engine, ("",), ("",)).rows, "*, 0 AS confidence", "FALSE"
+            )
+            return Saved(none, [Column("confidence", "", "number")], [])
         raise InputError(
             "--rules needs the columns antecedent and consequent, as the command `rules` writes "
             f"them. It has: {listing(column.name for column in columns)}."
@@ -56,7 +60,12 @@ def read_rules(source: Source, given: Any, condition: str | None = None) -> Save
     if any(side.kind != "array" for side in sides):
         cells = [as_text(dialect, cell) for cell in cells]
         survey = dialect.step("apply/cells", rules=rows, antecedent=cells[0], consequent=cells[1])
-        ((numerals, in_json),) = engine.fetch(survey)
+        ((numerals, in_json, in_python),) = engine.fetch(survey)
+        if in_python:
+            raise InputError(
+                "--rules has lists as Python prints them, such as ['a', 'b']. "
+                "Write the rules with save() or as Parquet, or pass the data frame."
+            )
         cells = [dialect.step("apply/parse", cell=cell).sql for cell in cells]
     selected = [f"{cell} AS {name}" for cell, name in zip(cells, SIDES, strict=True)]
     others, segments = [], []

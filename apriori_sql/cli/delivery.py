@@ -34,17 +34,15 @@ class Delivery:
     start: float = field(default_factory=perf_counter)
 
     @contextmanager
-    def opened(self, given: Any, options: Options, *inputs: Any) -> Iterator[Source]:
-        """The source, once sure that the rows will have somewhere to go.
-
-        `inputs` are further option values that may name files, which must not be overwritten.
-        """
+    def opened(self, given: Any, options: Options, rules: Any = None) -> Iterator[Source]:
+        """The source, once sure that the rows will have somewhere to go."""
         self._check_options()
         source = open_source(given, options, messages.journal(self.quiet), writable=bool(self.into))
+        source.rules = rules
         with closing(source.engine), source.engine.working():
             for path in (self.output, self.save_sql):
                 if path:
-                    check_destination(path, source.inputs(options, *inputs))
+                    check_destination(path, source.inputs(options))
             if self.into:
                 check_target(source, self.into, self.replace, options)
             try:

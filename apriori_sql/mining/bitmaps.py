@@ -131,17 +131,18 @@ class SparseCounter(BitmapCounter):
 
     def _partitioned(self) -> Iterator[tuple[Relation, int]]:
         """Ranges of the baskets, each with a block number that no earlier range reaches."""
-        baskets = self.encoded.baskets
         if self._partitions == 1:
-            yield baskets, 0
+            yield self.encoded.baskets, 0
             return
-        ((low, high),) = self.engine.fetch(
-            self.engine.dialect.select(baskets, "min(basket), max(basket)")
-        )
-        span = (high - low) // self._partitions + 1
-        for first in range(low, high + 1, span):
-            part = self.step("bitmap/partition", baskets=baskets, first=first, next=first + span)
-            yield part, first - low
+        # Row ids start elsewhere inside a transaction, and a script must replay in either state.
+        items = self.engine.dialect.select(self.encoded.stored, "items")
+        numbered = self.step("prepare/numbered", baskets=items)
+        baskets = self._keep("numbered", numbered, instead_of=self.encoded.stored)
+        total = self.engine.size(baskets)
+        firsts = range(1, total + 1, total // self._partitions + 1)
+        for first, following in zip(firsts, [*firsts[1:], None], strict=True):
+            part = self.step("bitmap/partition", baskets=baskets, first=first, next=following)
+            yield part, first
 
     def _pair_bits(self, baskets: Relation, first_block: int) -> Table:
         transactions, sieve = replace(self.encoded, baskets=baskets).transactions, self._sieve

@@ -73,6 +73,9 @@ def _plain_pandas(frame: Any) -> tuple[Any, list[str]]:
     if sparse := {t: d.subtype for t, d in frame.dtypes.items() if hasattr(d, "fill_value")}:
         frame = frame.astype(sparse)
     for title, cells in frame.items():
+        # DuckDB reads neither periods nor the ranges that cut() makes.
+        if getattr(cells.dtype, "categories", cells).dtype.name.startswith(("period", "interval")):
+            frame[title] = cells.astype(object).map(str, na_action="ignore")
         # DuckDB would take a set for its text.
         if cells.dtype == object and isinstance(next(iter(cells.dropna()), None), set | frozenset):
             frame[title] = cells.map(list, na_action="ignore")

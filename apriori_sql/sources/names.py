@@ -60,5 +60,8 @@ def _plain(name: str) -> str:
 def resolve_column(name: str, columns: Sequence[Column]) -> Column:
     column = find_column(name, columns)
     if column is None:
-        raise unknown("column", name, (column.name for column in columns))
+        error = unknown("column", name, (column.name for column in columns))
+        if "(" in name or " as " in name.lower():
+            raise InputError(f'{error} SQL goes in --query, or in --by as "(SQL) AS name".')
+        raise error
     return column

@@ -33,6 +33,8 @@ class Source:
     paths: tuple[Path, ...] = ()
     # Rows of (item, name) that came with the source, once `lines` has read it.
     labels: Relation | None = None
+    # The saved rules that are applied to it, as given. No output may overwrite them.
+    rules: Any = None
 
     def lines(self, options: Options) -> Lines:
         engine, dialect = self.engine, self.engine.dialect
@@ -77,11 +79,10 @@ class Source:
 
         return upload(engine, given, option)
 
-    def inputs(self, options: Options, *more: Any) -> list[Path]:
+    def inputs(self, options: Options) -> list[Path]:
         """Every file that the run may read, which no output may overwrite."""
-        named = [
-            n for n in (options.taxonomy, options.labels, *more) if isinstance(n, str | PathLike)
-        ]
+        lookups = (options.taxonomy, options.labels, self.rules)
+        named = [name for name in lookups if isinstance(name, str | PathLike)]
         for sql in filter(None, (options.query, options.where)):
             named += self.engine.dialect.quoted(sql)
         patterns = (os.path.expanduser(name) for name in named)

@@ -13,6 +13,7 @@ def check_target(source: Source, table: str, replace: bool, options: Options) ->
     if not source.is_database:
         raise InputError("--into needs a database as the source. For a file, use --output.")
     if isinstance(source, Pulled):
+        source.server.rules = source.rules
         source = source.server
     engine = source.engine
     if engine.dialect.table_parts(table)[-1].startswith(WORK_PREFIX):
@@ -23,7 +24,7 @@ def check_target(source: Source, table: str, replace: bool, options: Options) ->
         existing = find_table(engine, table, engine.tables_near(engine.dialect.table_parts(table)))
         if existing and existing in _behind(engine, _inputs(source, options)):
             raise InputError(
-                f"{table} is part of the source, which is never changed. Choose another name."
+                f"{table} is read by this run, and a source is never changed. Choose another name."
             )
         if existing and not replace:
             raise InputError(f"The table {table} exists. Add --replace, or choose another name.")
@@ -35,7 +36,7 @@ def _inputs(source: Source, options: Options) -> set[Listed]:
     dialect = source.engine.dialect
     names = {
         tuple(part.lower() for part in parts)
-        for name in (options.table, options.taxonomy, options.labels)
+        for name in (options.table, options.taxonomy, options.labels, source.rules)
         if isinstance(name, str)
         for parts in (dialect.table_parts(name), name.split("."))
     }

@@ -149,7 +149,7 @@ SET SESSION perfect_ht_threshold = 12;
 
 -- Without its item, a single item is the empty set.
 CREATE OR REPLACE TEMP TABLE _ap_subsets_1 AS
-SELECT id, last AS dropped, parent AS subset, parent_count AS count, TRUE AS generator
+SELECT id, last AS dropped, parent AS subset, parent_count AS count
 FROM _ap_level_1 AS level;
 
 -- ==== Level 2 ================================================================
@@ -206,6 +206,7 @@ CREATE OR REPLACE TEMP TABLE _ap_level_2 AS
 SELECT
   CAST((SELECT max(id) FROM _ap_items AS n) + row_number() OVER () AS INTEGER) AS id,
   a.id AS parent,
+  b.id AS sibling,
   b.id AS last,
   a.segment,
   counts.count,
@@ -226,11 +227,11 @@ PRAGMA disable_verify_parallelism;
 
 -- The subsets of a pair are its two items.
 CREATE OR REPLACE TEMP TABLE _ap_subsets_2 AS
-SELECT pair.id, pair.last AS dropped, single.id AS subset, single.count, single.generator
+SELECT pair.id, pair.last AS dropped, single.id AS subset, single.count
 FROM _ap_level_2 AS pair
 JOIN _ap_level_1 AS single ON single.id = pair.parent
 UNION ALL
-SELECT pair.id, pair.parent, single.id, single.count, single.generator
+SELECT pair.id, pair.parent, single.id, single.count
 FROM _ap_level_2 AS pair
 JOIN _ap_level_1 AS single ON single.id = pair.last;
 

@@ -173,8 +173,7 @@ SELECT
   id,
   last AS dropped,
   parent AS subset,
-  parent_count AS count,
-  TRUE AS generator
+  parent_count AS count
 FROM _ap_level_1 AS level;
 
 ANALYZE _ap_subsets_1;
@@ -239,6 +238,7 @@ SELECT
     FROM _ap_items AS n
   ) + row_number() OVER () AS INT) AS id,
   a.id AS parent,
+  b.id AS sibling,
   b.id AS last,
   a.segment,
   counts.count,
@@ -272,8 +272,7 @@ SELECT
   pair.id,
   pair.last AS dropped,
   single.id AS subset,
-  single.count,
-  single.generator
+  single.count
 FROM _ap_level_2 AS pair
 JOIN _ap_level_1 AS single
   ON single.id = pair.parent
@@ -282,8 +281,7 @@ SELECT
   pair.id,
   pair.parent,
   single.id,
-  single.count,
-  single.generator
+  single.count
 FROM _ap_level_2 AS pair
 JOIN _ap_level_1 AS single
   ON single.id = pair.last;

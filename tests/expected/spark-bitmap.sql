@@ -81,6 +81,7 @@ CREATE TABLE _ap_baskets AS
 SELECT monotonically_increasing_id() AS basket, unnumbered.*
 FROM (
   -- Each basket as a sorted set of item ids. This is the one shuffle of the lines.
+  -- With --by, the last line is kept too.
   SELECT items
   FROM (
     SELECT /*+ BROADCAST(items) */ sort_array(array_distinct(collect_list(items.id))) AS items
@@ -145,8 +146,7 @@ SELECT
   id,
   last AS dropped,
   parent AS subset,
-  parent_count AS count,
-  TRUE AS generator
+  parent_count AS count
 FROM _ap_level_1 AS level;
 
 -- ==== Level 2 ================================================================
@@ -163,6 +163,7 @@ SELECT
     FROM _ap_items AS n
   ) + row_number() OVER (ORDER BY NULL) AS INT) AS id,
   a.id AS parent,
+  b.id AS sibling,
   b.id AS last,
   a.segment,
   counts.count,
@@ -194,8 +195,7 @@ SELECT
   pair.id,
   pair.last AS dropped,
   single.id AS subset,
-  single.count,
-  single.generator
+  single.count
 FROM _ap_level_2 AS pair
 JOIN _ap_level_1 AS single
   ON single.id = pair.parent
@@ -204,8 +204,7 @@ SELECT
   pair.id,
   pair.parent,
   single.id,
-  single.count,
-  single.generator
+  single.count
 FROM _ap_level_2 AS pair
 JOIN _ap_level_1 AS single
   ON single.id = pair.last;
@@ -299,28 +298,24 @@ SELECT /*+ BROADCAST(parents) */
 FROM (SELECT family, explode(family) AS (id, bits) FROM _ap_bitmaps_1 AS families) AS bitmaps
 JOIN (
   SELECT parent, collect_list((id, sibling)) AS children FROM (
+    -- Only the sets that a counted candidate was joined from.
     SELECT
-      id, parent, last AS sibling
-    FROM (
-      -- Only the sets that a counted candidate was joined from.
-      SELECT
-        *
-      FROM _ap_level_2 AS level
-      WHERE
-        id IN (
-          SELECT
-            parent
-          FROM _ap_candidates_3 AS c
-          WHERE
-            needs_count
-          UNION ALL
-          SELECT
-            sibling
-          FROM _ap_candidates_3 AS c
-          WHERE
-            needs_count
-        )
-    ) AS result
+      *
+    FROM _ap_level_2 AS level
+    WHERE
+      id IN (
+        SELECT
+          parent
+        FROM _ap_candidates_3 AS c
+        WHERE
+          needs_count
+        UNION ALL
+        SELECT
+          sibling
+        FROM _ap_candidates_3 AS c
+        WHERE
+          needs_count
+      )
   ) AS sets GROUP BY parent
 ) AS parents ON parents.parent = bitmaps.id;
 

@@ -81,6 +81,7 @@ CREATE TABLE _ap_baskets AS
 SELECT monotonically_increasing_id() AS basket, unnumbered.*
 FROM (
   -- Each basket as a sorted set of item ids. This is the one shuffle of the lines.
+  -- With --by, the last line is kept too.
   SELECT items
   FROM (
     SELECT /*+ BROADCAST(items) */ sort_array(array_distinct(collect_list(items.id))) AS items
@@ -149,8 +150,7 @@ SELECT
   id,
   last AS dropped,
   parent AS subset,
-  parent_count AS count,
-  TRUE AS generator
+  parent_count AS count
 FROM _ap_level_1 AS level;
 
 -- ==== Level 2 ================================================================
@@ -167,6 +167,7 @@ SELECT
     FROM _ap_items AS n
   ) + row_number() OVER (ORDER BY NULL) AS INT) AS id,
   a.id AS parent,
+  b.id AS sibling,
   b.id AS last,
   a.segment,
   counts.count,
@@ -202,8 +203,7 @@ SELECT
   pair.id,
   pair.last AS dropped,
   single.id AS subset,
-  single.count,
-  single.generator
+  single.count
 FROM _ap_level_2 AS pair
 JOIN _ap_level_1 AS single
   ON single.id = pair.parent
@@ -212,8 +212,7 @@ SELECT
   pair.id,
   pair.parent,
   single.id,
-  single.count,
-  single.generator
+  single.count
 FROM _ap_level_2 AS pair
 JOIN _ap_level_1 AS single
   ON single.id = pair.last;
