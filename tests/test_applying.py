@@ -296,7 +296,7 @@ def test_a_filter_picks_the_rules(db):
 @pytest.mark.parametrize(
     "antecedent, options, message",
     [
-        ("['a']", {}, "(?i)json"),
+        ("[a]", {}, "(?i)json"),
         ("[]", {}, "no antecedent"),
         ('["a",null]', {}, "NULL as an item"),
         (str(list(range(200))), {}, "201 items"),

@@ -169,7 +169,7 @@ def test_a_table_behind_a_macro_is_not_replaced(cli, shop):
             "CREATE MACRO a() AS TABLE FROM textbook; CREATE MACRO b() AS TABLE FROM a()"
         )
     done = cli("rules", shop, "--query", "FROM b()", "--into", "textbook", "--replace", code=2)
-    assert "part of the source" in done.stderr
+    assert "never changed" in done.stderr
 
 
 def test_a_missing_file_is_not_created(cli, tmp_path):
