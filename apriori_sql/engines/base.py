@@ -69,7 +69,7 @@ class Engine(ABC):
         self.prefix = f"{WORK_PREFIX}{secrets.token_hex(3)}_"
         self.work: dict[str, Select] = {}
         self._labels: Counter[str] = Counter()
-        self._closed = False
+        self._closed = self._busy = False
         # Whether settings may be changed around a step.
         self._tuned = True
 
@@ -94,8 +94,8 @@ class Engine(ABC):
         """The user's tables and views."""
 
     @abstractmethod
-    def working(self) -> AbstractContextManager[None]:
-        """Brackets each use of the engine. A caller's connection is as it was outside. Nests."""
+    def _in_use(self) -> AbstractContextManager[None]:
+        """Readies the connection for our statements, and afterwards puts it back as it was."""
 
     @abstractmethod
     def publish(self, rows: Select, name: str, replace: bool) -> int | None:
@@ -142,6 +142,17 @@ class Engine(ABC):
     def _check_open(self) -> None:
         if self._closed:
             raise InputError("The result is closed. Read its rows inside the `with` block.")
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Brackets each use of the engine. A caller's connection is as it was outside. Nests."""
+        self._check_open()
+        nested, self._busy = self._busy, True
+        try:
+            with nullcontext() if nested else self._in_use():
+                yield
+        finally:
+            self._busy = nested
 
     def snapshot(self) -> AbstractContextManager[None]:
         """Statements inside see one state of the source."""

@@ -49,7 +49,6 @@ class DuckDB(Engine):
         # What we opened and must close: nothing, on a caller's connection.
         self.resources = ExitStack()
         self._worker = ThreadPoolExecutor(1)
-        self._busy = False
 
     @classmethod
     def open(cls, path: str, journal: Journal, options: Options, writable: bool = False) -> Self:
@@ -180,11 +179,7 @@ class DuckDB(Engine):
         return dict(rows)
 
     @contextmanager
-    def working(self) -> Iterator[None]:
-        self._check_open()
-        if self._busy:
-            yield
-            return
+    def _in_use(self) -> Iterator[None]:
         with ExitStack() as stack:
             with translated():
                 # DuckDB has no savepoints: after a failure in the caller's transaction, no
@@ -196,8 +191,6 @@ class DuckDB(Engine):
                     self._drop_present()
                     self.work.clear()
                     self.epoch += 1
-            self._busy = True
-            stack.callback(setattr, self, "_busy", False)
             yield
 
     def in_order(self) -> AbstractContextManager[None]:

@@ -40,7 +40,7 @@ def offline(dialect: str, journal: Journal, inline: bool) -> Engine:
         def _translated(self) -> AbstractContextManager[None]:
             return nullcontext()
 
-        working = _translated
+        _in_use = _translated
 
         def tables(self) -> list[Listed]:
             return []

@@ -48,7 +48,6 @@ class Spark(Engine):
         self._made: dict[str, Any] = {}
         # The user's rows, as DataFrames: those that we looked at and did not make.
         self._inputs: list[Any] = []
-        self._busy = False
 
     def use_work_schema(self, name: str) -> None:
         parts = self.dialect.table_parts(name)
@@ -176,12 +175,8 @@ class Spark(Engine):
                 )
 
     @contextmanager
-    def working(self) -> Iterator[None]:
-        self._check_open()
-        if self._busy:
-            yield
-            return
-        self._busy, tag = True, f"apriori-sql{self.prefix}"
+    def _in_use(self) -> Iterator[None]:
+        tag = f"apriori-sql{self.prefix}"
         self.session.addTag(tag)
         try:
             yield
@@ -190,7 +185,6 @@ class Spark(Engine):
                 self.session.interruptTag(tag)
             raise
         finally:
-            self._busy = False
             self.session.removeTag(tag)
 
     def publish(self, rows: Select, name: str, replace: bool) -> int | None:

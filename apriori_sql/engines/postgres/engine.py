@@ -33,7 +33,7 @@ class Postgres(Engine):
         self._options = options
         self._settings = self.planning | settings.TRANSPORT
         self._schema: str | None = None
-        self._surveyed = self._in_transaction = self._busy = False
+        self._surveyed = self._in_transaction = False
         self.session = Session(source)
 
     @classmethod
@@ -61,19 +61,13 @@ class Postgres(Engine):
     # Transactions
 
     @contextmanager
-    def working(self) -> Iterator[None]:
-        self._check_open()
-        if self._busy:
-            yield
-            return
-        self._busy = True
+    def _in_use(self) -> Iterator[None]:
         with translated():
             try:
                 if not self._in_transaction:
                     self._begin()
                 yield
             finally:
-                self._busy = False
                 if not (self.session.owned and self._needs_transaction and self.session.healthy):
                     self._end()
 
