@@ -101,8 +101,9 @@ def compare(spark, folder, path, support, miners, warm_up):
     name = Path(path).stem
     if warm_up:
         sample = load(spark, path, folder / "sample.parquet", "sample", f"tid < {WARM_UP_BASKETS}")
+        higher = max(min(share * 1.3, (1 + share) / 2), 0.003)
         for miner in miners:
-            timed(miner, spark, "sample", sample, ceil(max(share * 1.3, 0.003) * sample))
+            timed(miner, spark, "sample", sample, ceil(higher * sample))
     baskets = load(spark, path, folder / f"{name}.parquet", "lines", "TRUE")
     print(f"\n{name}: {baskets:,} baskets at {support}", flush=True)
     times = []
