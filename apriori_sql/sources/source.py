@@ -79,10 +79,13 @@ class Source:
 
         return upload(engine, given, option)
 
+    def lookups(self, options: Options) -> tuple[Any, ...]:
+        """What the run reads beside the baskets, as it was given."""
+        return options.taxonomy, options.labels, self.rules
+
     def inputs(self, options: Options) -> list[Path]:
         """Every file that the run may read, which no output may overwrite."""
-        lookups = (options.taxonomy, options.labels, self.rules)
-        named = [name for name in lookups if isinstance(name, str | PathLike)]
+        named = [name for name in self.lookups(options) if isinstance(name, str | PathLike)]
         for sql in filter(None, (options.query, options.where)):
             named += self.engine.dialect.quoted(sql)
         patterns = (os.path.expanduser(name) for name in named)

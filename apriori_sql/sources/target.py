@@ -12,8 +12,8 @@ def check_target(source: Source, table: str, replace: bool, options: Options) ->
     """Refuse a name that would lose data. Cheap, so it also runs before mining."""
     if not source.is_database:
         raise InputError("--into needs a database as the source. For a file, use --output.")
+    named = (options.table, *source.lookups(options))
     if isinstance(source, Pulled):
-        source.server.rules = source.rules
         source = source.server
     engine = source.engine
     if engine.dialect.table_parts(table)[-1].startswith(WORK_PREFIX):
@@ -22,7 +22,7 @@ def check_target(source: Source, table: str, replace: bool, options: Options) ->
         )
     with engine.working():
         existing = find_table(engine, table, engine.tables_near(engine.dialect.table_parts(table)))
-        if existing and existing in _behind(engine, _inputs(source, options)):
+        if existing and existing in _behind(engine, _inputs(source, named, options)):
             raise InputError(
                 f"{table} is read by this run, and a source is never changed. Choose another name."
             )
@@ -31,12 +31,12 @@ def check_target(source: Source, table: str, replace: bool, options: Options) ->
         engine.check_publishing(table)
 
 
-def _inputs(source: Source, options: Options) -> set[Listed]:
-    """The tables that the options name."""
+def _inputs(source: Source, named: tuple[object, ...], options: Options) -> set[Listed]:
+    """The tables that are `named`, and those in the options' SQL."""
     dialect = source.engine.dialect
     names = {
         tuple(part.lower() for part in parts)
-        for name in (options.table, options.taxonomy, options.labels, source.rules)
+        for name in named
         if isinstance(name, str)
         for parts in (dialect.table_parts(name), name.split("."))
     }
