@@ -6,6 +6,7 @@ from ..engines.base import Engine
 from ..errors import InputError, listing
 from ..mining.baskets import Segmented, item_counts
 from ..options import Options
+from ..sources.hierarchy import label_or_item
 from ..statements.dialects import Dialect
 from ..statements.relations import Column, Relation, Select, Table
 from .saved import Saved, as_text
@@ -78,7 +79,7 @@ def _renamed(engine: Engine, sides: Relation, given: Relation, labels: Table) ->
 
 
 def _labelled(dialect: Dialect, rows: Relation, columns: str, labels: Table, alias: str) -> Select:
-    name = dialect.exact(dialect.translate("coalesce(labels.name, CAST(items.item AS TEXT))"))
+    name = label_or_item(dialect)
     return dialect.step(
         "apply/labelled", rows=rows, columns=columns, labels=labels, name=name, alias=alias
     )

@@ -2,6 +2,7 @@
 
 from ..mining.lattice import Lattice
 from ..options import Options
+from ..sources.hierarchy import label_or_item
 from ..statements.relations import Relation, Select, Table
 from .columns import Columns
 from .kinds import of_kind
@@ -61,13 +62,12 @@ def holding(lattice: Lattice, members: Relation, items: tuple[str, ...]) -> Sele
 def dictionary(lattice: Lattice, labels: Relation | None) -> Select:
     """(id, item, count) of each frequent item, under its label if it has one."""
     dialect = lattice.engine.dialect
-    label = dialect.translate("coalesce(labels.name, CAST(items.item AS TEXT))")
     return dialect.step(
         "select/dictionary",
         items=lattice.items,
         level=lattice.levels[0],
         labels=labels and dialect.step("source/labels", labels=labels, items=lattice.items),
-        name=dialect.exact(label) if labels else "items.item",
+        name=label_or_item(dialect) if labels else "items.item",
     )
 
 

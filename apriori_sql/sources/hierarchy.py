@@ -5,6 +5,7 @@ from typing import Any
 
 from ..errors import InputError, listing
 from ..options import Options
+from ..statements.dialects import Dialect
 from ..statements.relations import Column, Relation, Select
 from .lines import Lines
 from .names import find_column
@@ -65,6 +66,11 @@ def read_labels(source: Source, lines: Lines, given: Any) -> Relation | None:
     else:
         rows, columns = _two_columns(source, given, "--labels", names)
     return engine.store("given_labels", _pairs(source, rows, columns, names, True))
+
+
+def label_or_item(dialect: Dialect) -> str:
+    """SQL for how an item is shown, where `items` is left-joined to `labels`."""
+    return dialect.exact(dialect.translate("coalesce(labels.name, CAST(items.item AS TEXT))"))
 
 
 def _two_columns(
