@@ -69,7 +69,8 @@ def unknown_items(data: Data, given: Lines, options: Options) -> str | None:
     missing = _absent(data.engine, data.lines, named)
     if data.ancestors:
         excluded = [item for item in missing if item in options.exclude]
-        missing = _absent(data.engine, given, excluded) + missing[len(excluded) :]
+        taken_out = set(excluded) - set(_absent(data.engine, given, excluded))
+        missing = [item for item in missing if item not in taken_out]
     if not missing:
         return None
     hint = "Give items, not their labels." if options.labels is not None else "Check the spelling."
