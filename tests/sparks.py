@@ -8,6 +8,7 @@ from importlib.util import find_spec
 import pyarrow
 from databases import Database, missing
 from servers import free_port
+lazy from pyspark.sql import SparkSession
 
 _TYPES = {
     "TEXT": pyarrow.string(),
@@ -24,9 +25,7 @@ _TYPES = {
 def spark_server(folder, master="local[2]"):
     """Gives a classic session, and the URL of its Connect server."""
     if not find_spec("pyspark"):
-        missing("needs pyspark: pip install 'apriori-sql[spark]'")
-    from pyspark.sql import SparkSession
-
+        missing("needs pyspark: in the project's folder, run pip install -e '.[spark]'")
     os.environ["SPARK_LOCAL_IP"], port = "127.0.0.1", free_port()
     settings = {
         "spark.plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
