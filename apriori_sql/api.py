@@ -1,57 +1,63 @@
-"""The Python interface: `mine`, its `Result`, and `sql`."""
+"""The Python interface. Each function takes its command's options as typed keywords."""
 
 from collections.abc import Callable
-from os import PathLike
-from types import TracebackType
+from contextlib import ExitStack, closing
 from typing import Any, Self
 
-from .engines.offline import offline
-from .errors import InputError
 from .journal import Journal, Level
-from .mining.baskets import Data, Support
-from .mining.lattice import Lattice, Scope
-from .mining.miner import UNROLLED_LEVELS, mine_with_useful_support, mine_within_budget
-from .options import RULES, SELECTION, Options, flag, options_of, percent
-from .output.trace import trace_lines
-from .rows import Rows, framed
-from .selection.columns import Columns, is_top_k
-from .selection.empty import unknown_items, unused_labels, why_empty
-from .selection.itemsets import dictionary, select_itemsets
-from .selection.ranking import Selection
-from .selection.rules import select_rules
-from .selection.scope import scope_of
-from .selection.top import most_frequent
-from .sources.hierarchy import apply_taxonomy, read_labels
-from .sources.opening import open_source
-from .sources.source import Source
-from .statements.relations import Relation
+from .options import Group, Question
+from .options.commands import (
+    BasketsCommand,
+    EvaluateCommand,
+    LoadCommand,
+    ProfileCommand,
+    RecommendCommand,
+    RulesCommand,
+    SqlCommand,
+)
+from .options.group import keywords, method_keywords
+from .options.mining import ItemsetQuestion, RuleOptions, RuleQuestion
+lazy from .applying.evaluating import evaluation
+lazy from .applying.recommending import basket_source, recommendations
+lazy from .applying.supporting import support
+lazy from .loading import store
+lazy from .mining.lattice import Lattice
+lazy from .output import notebook
+lazy from .output.files import draft
+lazy from .output.trace import trace_lines
+lazy from .profiling.display import Profile
+lazy from .profiling.survey import survey
+lazy from .rows import Rows
+lazy from .run import Answer, Run
+lazy from .scripting import write_script
+lazy from .selection.question import is_top_k
 
 
 class Result:
     """The frequent itemsets of a source, kept in work tables until `close`."""
 
-    def __init__(self, source: Source, options: Options, unrolled: int = UNROLLED_LEVELS) -> None:
-        self._source, self._engine = source, source.engine
-        self._options, self._unrolled = options, unrolled
-        self._support = (
-            Support(options.min_support, options.min_count) if options.has_support else None
-        )
-        self._epoch = -1
-        # The lattice that later questions may reuse, and the one behind the last answer.
-        self._lattice: Lattice | None = None
-        self._last: Lattice | None = None
+    def __init__(self, run: Run) -> None:
+        self._run, self._question = run, Question.of(run.options)
+        self._kind = "rules" if RuleOptions.of(run.options).given() else "itemsets"
+        with run.working():
+            _ = run.transactions, run.labels
+            # What --top must mine depends on whether itemsets or rules are asked for.
+            if not is_top_k(self._question):
+                run.lattice_for(self._kind, self._question)
 
-    def itemsets(self, **options: Any) -> Rows:
+    @method_keywords(ItemsetQuestion)
+    def itemsets(self, options: ItemsetQuestion) -> Rows:
         """The itemsets. Selection options given here replace those given to `mine`."""
-        return self._select(self._options.updated(options, SELECTION), select_itemsets, "itemsets")
+        return self._rows("itemsets", Question.of(self._question, options))
 
-    def rules(self, **options: Any) -> Rows:
+    @method_keywords(RuleQuestion)
+    def rules(self, options: RuleQuestion) -> Rows:
         """The rules. Selection and rule options given here replace those given to `mine`."""
-        return self._select(self._options.updated(options, SELECTION, RULES), select_rules, "rules")
+        return self._rows("rules", Question.of(self._question, options))
 
     @property
     def baskets(self) -> int:
-        return self._latest().source.baskets
+        return self._latest().census.baskets
 
     @property
     def levels(self) -> list[Level]:
@@ -64,168 +70,116 @@ class Result:
 
     @property
     def notices(self) -> list[str]:
-        return self._engine.journal.notices
+        return self._run.journal.notices
 
     @property
     def sql(self) -> str:
         """Every statement so far, as a script that replays."""
-        return framed(self._engine, self._engine.journal.statements)
+        return self._run.engine.script(self._run.journal.statements)
 
     def close(self) -> None:
-        self._engine.close()
+        self._run.close()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<Result from {self._source.title}>"
+        return f"<Result from {self._run.source.title}>"
 
     def _repr_html_(self) -> str:
-        from .output.notebook import result_html
+        last = self._run.latest
+        baskets, levels = (last.census.baskets, last.report) if last else (None, [])
+        return notebook.result_html(self._run.source.title, baskets, levels)
 
-        last = self._last
-        baskets, levels = (last.source.baskets, last.report) if last else (None, [])
-        return result_html(self._source.title, baskets, levels)
-
-    def _read(self) -> Data:
-        if self._epoch != self._engine.epoch:
-            self._engine.journal.begin("Read the source")
-            self._lines = lines = self._source.lines(self._options)
-            self._data = Data(self._engine, *apply_taxonomy(self._source, lines, self._options))
-            self._labels = read_labels(self._source, lines, self._options.labels)
-            self._epoch, self._lattice = self._engine.epoch, None
-        return self._data
-
-    def _mined(self, scope: Scope) -> Lattice:
-        data = self._read()
-        if self._lattice is None or not self._lattice.scope.covers(scope):
-            if self._support:
-                self._lattice = mine_within_budget(
-                    data, self._options, scope, self._support, self._unrolled
-                )
-            else:
-                self._lattice = mine_with_useful_support(data, self._options, scope)
-                self._support = self._lattice.support
-        self._last = self._lattice
-        return self._lattice
+    def _rows(self, kind: str, question: Question) -> Rows:
+        return Rows(self._run, lambda: self._run.mined(kind, question))
 
     def _latest(self) -> Lattice:
-        if self._last is None:
-            self.rules() if _asks_for_rules(self._options) else self.itemsets()
-        assert self._last
-        return self._last
-
-    def _select(
-        self,
-        options: Options,
-        select: Callable[[Lattice, Options, Relation | None], Selection],
-        kind: str,
-    ) -> Rows:
-        engine, rules = self._engine, kind == "rules"
-        scope = scope_of(options, rules)
-        with engine.working():
-            data = self._read()
-            # A mistyped measure should not have to wait for the mining.
-            Columns.of(kind, engine.dialect, data.lines, options)
-            if is_top_k(options):
-                lattice, selection = most_frequent(
-                    data, options, scope, rules, lambda found: select(found, options, self._labels)
-                )
-                self._last = lattice
-            else:
-                lattice = self._mined(scope)
-                selection = select(lattice, options, self._labels)
-            rows = Rows(
-                self._source,
-                options,
-                selection,
-                self._settings(lattice, options, rules),
-                lattice.report,
-                lattice,
-                dictionary(lattice, self._labels),
-                again=lambda: self._select(options, select, kind),
-            )
-            if engine.connected:
-                if notice := unknown_items(data, self._lines, options):
-                    engine.journal.notice(notice)
-                if options.labels is not None and (notice := unused_labels(lattice, self._labels)):
-                    engine.journal.notice(notice)
-                if not len(rows):
-                    engine.journal.notice(why_empty(lattice, options, rules))
-        return rows
-
-    def _settings(self, lattice: Lattice, options: Options, rules: bool) -> dict[str, str]:
-        settings = {"source": self._source.title, "baskets": f"{lattice.source.baskets:,}"}
-        given = options.given() | {
-            "min_support": lattice.support.share and percent(lattice.support.share),
-            "min_count": lattice.support.count,
-            "min_confidence": percent(options.min_confidence) if rules else None,
-            "min_lift": options.min_lift and f"{float(options.min_lift):g}",
-            "significant": options.significant and f"{float(options.significant):g}",
-            "counting": lattice.counting,
-        }
-        for name, value in given.items():
-            if name in ("taxonomy", "labels") and not isinstance(value, str):
-                value = value if isinstance(value, PathLike) else type(value).__name__
-            if value:
-                settings[flag(name)] = ", ".join(value) if isinstance(value, tuple) else str(value)
-        return settings
+        if self._run.latest is None:
+            self._rows(self._kind, self._question)
+        assert self._run.latest
+        return self._run.latest
 
 
-def mine(source: Any, **options: Any) -> Result:
-    """Mine the frequent itemsets of a source. Keywords mirror the command's options.
+@keywords(RulesCommand)
+def mine(options: RulesCommand) -> Result:
+    """Mine the frequent itemsets of a source.
 
     The source is a path, a URL, an open DuckDB or psycopg connection, a SparkSession, a data
     frame, or an iterable of baskets. Use the result in a `with` block, or close it.
     """
-    given = Options().updated(options)
-    result = Result(open_source(source, given, Journal()), given)
-    try:
-        with result._engine.working():
-            result._read()
-            # What --top must mine depends on whether itemsets or rules are asked for.
-            if not is_top_k(given):
-                result._mined(scope_of(given, rules=_asks_for_rules(given)))
-    except BaseException:
-        result.close()
-        raise
-    return result
+    return _opened(options.source, options, Result)
 
 
-def sql(
-    dialect: str = "duckdb",
-    *,
-    rules: bool = True,
-    single_statement: bool = False,
-    levels: int = UNROLLED_LEVELS,
-    into: str | None = None,
-    **options: Any,
-) -> str:
+@keywords(SqlCommand)
+def sql(options: SqlCommand) -> str:
     """The script for a run, written without a connection.
 
     With no `max_length` it has `levels` levels, and fails if the data needs more.
     """
-    given = Options().updated(options)
-    if not given.has_support:
-        raise InputError("A script cannot choose a support. Give --min-support or --min-count.")
-    if not 2 <= levels <= 64:
-        raise InputError(f"--levels {levels}: it must be from 2 to 64.")
-    if (given.max_length or 0) > 64:
-        raise InputError("A script has at most 64 levels. Lower --max-length, or leave it out.")
-    engine = offline(dialect, Journal(), inline=single_statement)
-    result = Result(Source(engine, "a script"), given, levels)
-    rows = result.rules() if rules else result.itemsets()
-    if into:
-        rows.into(into)
-    elif single_statement:
-        return engine.complete(rows._ordered()) + "\n"
-    return rows.sql
+    return write_script(options)
 
 
-def _asks_for_rules(options: Options) -> bool:
-    return not options.given().keys().isdisjoint(option.name for option in options_of(RULES))
+@keywords(LoadCommand)
+def load(options: LoadCommand) -> int:
+    """Store a file, frame or table as the (tid, item) table `into`, and say how many rows it has.
+
+    The database is a DuckDB file, which is created if need be, a PostgreSQL URL, or a connection.
+    """
+    return store(options, Journal())
+
+
+@keywords(ProfileCommand)
+def profile(options: ProfileCommand) -> Profile:
+    """Describe the baskets of a source.
+
+    Print the result, or read its fields. It holds no connection, so there is nothing to close.
+    """
+    with closing(Run.open(options.source, options, Journal())) as run, run.working():
+        return survey(run)
+
+
+@keywords(RecommendCommand)
+def recommend(options: RecommendCommand) -> Rows:
+    """The best `top` items for each basket of the source, or for the items given as `basket`.
+
+    `rules` is a table of the source, a file, a data frame or `Rows`. Use the rows in a `with`
+    block, or close them.
+    """
+    return _rows(basket_source(options), options, recommendations)
+
+
+@keywords(EvaluateCommand)
+def evaluate(options: EvaluateCommand) -> Rows:
+    """Every rule, recounted on the source's baskets, beside its original measures."""
+    return _rows(options.source, options, evaluation)
+
+
+@keywords(BasketsCommand)
+def supporting_baskets(options: BasketsCommand) -> Rows:
+    """The baskets that hold each of the `rules`, or the rule `antecedent` → `consequent`."""
+    return _rows(options.source, options, support)
+
+
+def _rows[G: Group](source: Any, options: G, command: Callable[[Run, G], Answer]) -> Rows:
+    def rows(run: Run) -> Rows:
+        if isinstance(rules := options.given().get("rules"), Rows):
+            # They may be on another engine, and Parquet keeps their types on the way.
+            path = vars(options)["rules"] = run.engine.resources.enter_context(
+                draft("rules.parquet")
+            )
+            rules.save(path)
+        return Rows(run, lambda: command(run, options))
+
+    return _opened(source, options, rows)
+
+
+def _opened[T](source: Any, options: Group, view: Callable[[Run], T]) -> T:
+    """A view of a new run, which is left open for it."""
+    with ExitStack() as on_error:
+        made = view(on_error.enter_context(closing(Run.open(source, options, Journal()))))
+        on_error.pop_all()
+    return made

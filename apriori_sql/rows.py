@@ -5,54 +5,60 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
-from .engines.base import Engine
 from .errors import InputError
-from .journal import Level, Statement, script
-from .mining.lattice import Lattice
-from .options import Options
+from .journal import Level, Statement
 from .output import files, frames
-from .selection.ranking import Selection
-from .sources.source import Source
-from .sources.target import check_target
-from .statements.relations import Select
-
-if TYPE_CHECKING:
-    from .output.report.digest import Digest
+from .run import Answer, Run
+from .statements import Select
+lazy from .output import notebook, workbook
+lazy from .output.report import charts, digest, page
 
 
 class Rows:
-    """Itemsets, rules, recommendations or recounted rules."""
+    """Itemsets, rules, recommendations or recounted rules: a view of one answer of a run."""
 
-    def __init__(
-        self,
-        source: Source,
-        options: Options,
-        selection: Selection,
-        settings: Mapping[str, str],
-        levels: Sequence[Level] = (),
-        lattice: Lattice | None = None,
-        dictionary: Select | None = None,
-        again: "Callable[[], Rows] | None" = None,
-    ) -> None:
-        self.kind, self.columns = selection.kind, selection.columns
-        # What was mined and how, as text that is safe to show.
-        self.settings, self.levels = settings, levels
-        self._source, self._engine = source, source.engine
-        self._options, self._selection = options, selection
-        # Where a report finds each item's name and frequency.
-        self._lattice, self._dictionary = lattice, dictionary
-        # Selects the rows anew, when the engine has had to give up its work tables.
-        self._again = again
-        self._epoch = self._engine.epoch
+    def __init__(self, run: Run, ask: Callable[[], Answer]) -> None:
+        """`ask` is called again if the engine has had to give up its work tables."""
+        self._run, self._engine, self._ask = run, run.engine, ask
+        self._epoch: int | None = None
         self._length: int | None = None
         self._publishing: list[Statement] = []
+        with self._working():
+            self.kind, self.columns = self._answer.selection.kind, self._answer.selection.columns
+
+    @property
+    def baskets(self) -> int:
+        return self._answer.baskets
+
+    @property
+    def settings(self) -> Mapping[str, str]:
+        """What was mined and how, as text that is safe to show."""
+        return self._answer.settings
+
+    @property
+    def levels(self) -> Sequence[Level]:
+        return self._answer.lattice.report if self._answer.lattice else []
+
+    @property
+    def notices(self) -> list[str]:
+        return self._run.journal.notices
+
+    def close(self) -> None:
+        """Drop the work tables of the run that these rows came from."""
+        self._run.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def __len__(self) -> int:
         if self._length is None:
             with self._working():
-                self._length = self._engine.size(self._selection.counted)
+                self._length = self._engine.size(self._answer.selection.counted)
         return self._length
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
@@ -66,8 +72,6 @@ class Rows:
         return f"<{self.kind}: {', '.join(self.columns)}>"
 
     def _repr_html_(self) -> str | None:
-        from .output import notebook
-
         try:
             return notebook.rows_html(self.kind, self.columns, self.head(notebook.ROWS), len(self))
         except InputError:
@@ -95,17 +99,15 @@ class Rows:
 
     def chart(self, name: str = "scatter") -> Any:
         """The report's "scatter", "network", "matrix" or "items", as a Plotly figure."""
-        from .output.report.charts import chart, check_name
-
-        check_name(name)
-        with self._working(), self._digests()() as digest:
-            return chart(name, digest)
+        charts.check_name(name)
+        with self._working(), self._digests()() as digested:
+            return charts.chart(name, digested)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a .csv, .json, .jsonl, .parquet, .xlsx or .html file, whole or not at all."""
         target = Path(path).expanduser()
-        format = files.format_of(target)
-        files.check_destination(target, self._source.inputs(self._options))
+        format = files.output_format(target)
+        files.check_destination(target, self._run.input_files())
         with self._working(), files.replacing(target) as draft:
             if format == "html":
                 self._write_report(draft)
@@ -117,11 +119,11 @@ class Rows:
     def into(self, table: str, replace: bool = False) -> None:
         """Store the rows as a table in the source database."""
         with self._working():
-            check_target(self._source, table, replace, self._options)
+            self._run.check_target(table, replace)
             journal = self._engine.journal
             journal.begin("Result")
             first = len(journal.statements)
-            self._length = self._engine.publish(self._selection.rows, table, replace)
+            self._length = self._engine.publish(self._answer.selection.rows, table, replace)
             # The script of other rows must not write this table.
             for statement in journal.statements[first:]:
                 if statement.role == "step":
@@ -131,7 +133,7 @@ class Rows:
     @property
     def sql(self) -> str:
         """The statements that ran, as a script that replays and gives these rows."""
-        return framed(self._engine, self._statements())
+        return self._engine.script(self._statements())
 
     def _statements(self) -> list[Statement]:
         engine = self._engine
@@ -148,50 +150,34 @@ class Rows:
             return frames.to_frame(self._engine, self._ordered(), library)
 
     def _write_workbook(self, path: Path) -> None:
-        from .output.workbook import check_length, write_workbook
-
-        check_length(self.kind, len(self))
+        workbook.check_length(self.kind, len(self))
         rows = (row for batch in self._engine.stream(self._ordered()) for row in batch)
         notices = self._engine.journal.notices
-        write_workbook(path, self.kind, self.columns, rows, self.settings, notices)
+        workbook.write_workbook(path, self.kind, self.columns, rows, self.settings, notices)
 
     def _write_report(self, path: Path) -> None:
-        from .output.report.digest import STAGE
-        from .output.report.page import Run, page
-
         engine, digested = self._engine, self._digests()
-        ran = [statement for statement in self._statements() if statement.stage != STAGE]
-        run = Run(self.settings, self.levels, engine.journal.notices, ran, framed(engine, ran))
-        path.write_bytes(page(digested, run))
+        ran = [statement for statement in self._statements() if statement.stage != digest.STAGE]
+        run = page.Run(self.settings, self.levels, engine.journal.notices, ran, engine.script(ran))
+        path.write_bytes(page.page(digested, run))
 
-    def _digests(self) -> "Callable[..., AbstractContextManager[Digest]]":
-        from .output.report.digest import digested
-
-        if self._lattice is None or self._dictionary is None:
+    def _digests(self) -> Callable[..., AbstractContextManager[digest.Digest]]:
+        if self._answer.lattice is None or self._answer.dictionary is None:
             raise InputError(
                 f"Reports and charts are for mined rules and itemsets, not {self.kind}. "
                 "Write an .xlsx or .csv file."
             )
-        return partial(digested, self._selection, self._lattice, self._dictionary)
+        return partial(
+            digest.digested, self._answer.selection, self._answer.lattice, self._answer.dictionary
+        )
 
     def _ordered(self, limit: int | None = None) -> Select:
-        selection = self._selection
-        ordered = self._engine.dialect.select(selection.rows, order=selection.order, limit=limit)
-        return Select(ordered.text, "The result, best first.")
+        return self._answer.selection.ordered(self._engine.dialect, limit)
 
     @contextmanager
     def _working(self) -> Iterator[None]:
-        with self._engine.working():
+        with self._run.working():
             if self._epoch != self._engine.epoch:
-                if self._again is None:
-                    raise InputError("These rows went with their transaction. Ask for them again.")
-                fresh = self._again()
-                self._selection, self._length = fresh._selection, fresh._length
-                self._lattice, self._dictionary = fresh._lattice, fresh._dictionary
-                self.settings, self.levels, self._epoch = fresh.settings, fresh.levels, fresh._epoch
+                self._answer, self._epoch = self._ask(), self._engine.epoch
+                self._length = None
             yield
-
-
-def framed(engine: Engine, statements: list[Statement]) -> str:
-    opening, closing = ([Statement(sql, "", "step", "") for sql in part] for part in engine.frame())
-    return script([*opening, *statements, *closing])

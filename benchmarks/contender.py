@@ -66,11 +66,12 @@ def prepare(name, workload, database):
         toy.write(mine(toy, lambda baskets: 2, workload.job))
         return lambda: database.write(mine(database, min_count_of, workload.job, **options))
 
-    import apriori_sql.engines.duckdb
+    import apriori_sql.engines.duckdb.engine
+    import apriori_sql.rows
     from apriori_sql import mine
 
     if workload.engine == "postgres":
-        import apriori_sql.engines.postgres
+        import apriori_sql.engines.postgres.engine
         import apriori_sql.statements.translation  # noqa: F401
 
     options["table"] = "transactions"

@@ -19,8 +19,8 @@ from time import perf_counter
 import duckdb
 
 from apriori_sql.journal import Journal
-from apriori_sql.options import Options
-from apriori_sql.sources.opening import open_source
+from apriori_sql.options import Reading
+from apriori_sql.run import Run
 
 
 def write(path: Path, select: str) -> None:
@@ -51,9 +51,9 @@ def read_with_duckdb(path: Path) -> None:
 
 
 def read(path: Path) -> None:
-    source = open_source(path, Options(), Journal())
-    with closing(source.engine), source.engine.working():
-        source.lines(Options())
+    run = Run.open(path, Reading(), Journal())
+    with closing(run.engine), run.engine.working():
+        assert run.lines
 
 
 def timed(job, *arguments) -> tuple[float, float]:

@@ -3,17 +3,19 @@
 from contextlib import closing
 
 from apriori_sql.journal import Journal
-from apriori_sql.options import Options
-from apriori_sql.sources.opening import open_source
+from apriori_sql.options.commands import RulesCommand
+from apriori_sql.run import Run
 
 
 def lines_of(given, journal=None, **options):
     """Rows of (tid.., by.., value, item)."""
-    options = Options().updated(options)
-    source = open_source(given, options, journal or Journal())
-    with closing(source.engine) as engine, engine.working():
-        lines = source.lines(options)
-        return engine.fetch(engine.dialect.select(lines.rows, [*lines.others, "item"]))
+    with (
+        closing(Run.open(given, RulesCommand(given, **options), journal or Journal())) as run,
+        run.working(),
+    ):
+        return run.engine.fetch(
+            run.engine.dialect.select(run.lines.rows, [*run.lines.others, "item"])
+        )
 
 
 def baskets_of(given, **options):

@@ -11,7 +11,7 @@ from databases import splits
 
 import apriori_sql
 from apriori_sql import InputError, evaluate, recommend, supporting_baskets
-from apriori_sql.applying import opening
+from apriori_sql.sources.opening import open_source
 
 ITEMS = ["it's", 'say "hi"', "100%", "back\\slash", "牛奶", "a, b", ":items", "007", "7"]
 SEGMENTED = ("tid", "item", "store")
@@ -23,11 +23,11 @@ def db(request, monkeypatch):
         return request.getfixturevalue(request.param)
 
     def open_inline(*arguments):
-        source = apriori_sql.sources.opening.open_source(*arguments)
+        source = open_source(*arguments)
         source.engine.inline = True
         return source
 
-    monkeypatch.setattr(opening, "open_source", open_inline)
+    monkeypatch.setattr("apriori_sql.run.open_source", open_inline)
     return request.getfixturevalue("postgres")
 
 

@@ -58,6 +58,7 @@ def test_every_format_has_the_same_rows(cli, shop, tmp_path):
     assert shop.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_large_export_is_in_order(cli, tmp_path):
     query = "SELECT range // 18 AS tid, range % 18 AS item FROM range(900) WHERE range % 37 > 0"
     duckdb.connect(tmp_path / "empty.duckdb").close()

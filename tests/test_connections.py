@@ -104,7 +104,7 @@ def test_two_runs_on_one_connection_hide_no_table(db):
 def test_a_locked_file(tmp_path, cli):
     with duckdb.connect(tmp_path / "shop.duckdb") as connection:
         connection.execute("CREATE TABLE lines AS SELECT 1 AS tid, 'a' AS item").fetchall()
-        assert "is locked by" in cli("rules", "shop.duckdb", code=1).stderr
+        assert "is locked by" in cli("rules", "shop.duckdb", code=1, process=True).stderr
 
 
 def test_duckdb_settings_survive_an_error_that_ends_the_transaction(duck):

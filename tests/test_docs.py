@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 from databases import ROOT
 
-from apriori_sql.options import flag, options_of
+from apriori_sql.options import flag
+from apriori_sql.options.commands import RulesCommand
 from apriori_sql.statements.measures import measures
 
 PAGES = [ROOT / "README.md", ROOT / "sql" / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,8 +45,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_option_is_in_the_reference():
-    reference = read("docs/reference.md")
-    assert [o.name for o in options_of() if not re.search(f"`{flag(o.name)}[ `/]", reference)] == []
+    reference, names = read("docs/reference.md"), RulesCommand.options().keys() - {"source"}
+    assert [name for name in names if not re.search(f"`{flag(name)}[ `/]", reference)] == []
 
 
 @pytest.mark.parametrize("kind", ["rules", "itemsets"])

@@ -1,59 +1,34 @@
-"""Imports point one way, and libraries stay in their own layer."""
+"""What the contracts of import-linter in pyproject.toml cannot say."""
 
 import ast
+import inspect
 import subprocess
 import sys
-from importlib.util import resolve_name
 
-import pytest
 from databases import ROOT
 
-LAYERS = [
-    ["__init__", "__main__"],
-    ["cli"],
-    ["applying", "loading", "profiling"],
-    ["api"],
-    ["rows"],
-    ["output"],
-    ["selection"],
-    ["mining"],
-    ["sources"],
-    ["engines"],
-    ["options"],
-    ["statements"],
-    ["journal"],
-    ["errors"],
-]
-DEPTH = {name: depth for depth, names in enumerate(LAYERS) for name in names}
-MODULES = sorted(path.relative_to(ROOT) for path in (ROOT / "apriori_sql").rglob("*.py"))
+import apriori_sql
 
-
-def imports(path):
-    package = ".".join(path.parts[:-1])
-    for node in ast.walk(ast.parse((ROOT / path).read_text(encoding="utf-8"))):
-        if isinstance(node, ast.Import):
-            yield from (alias.name.split(".") for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from ([*module.split("."), alias.name] for alias in node.names)
-
-
-@pytest.mark.parametrize("layer", DEPTH)
-def test_imports_point_down(layer):
-    paths = [path for path in MODULES if path.with_suffix("").parts[1] == layer]
-    assert paths
-    for path in paths:
-        for top, *rest in imports(path):
-            if top == "apriori_sql":
-                assert rest[0] == layer or DEPTH[rest[0]] > DEPTH[layer], (path, rest)
-            assert top != "sqlglot" or layer == "statements", path
-            assert top != "typer" or layer == "cli", path
-
-
-def test_every_module_has_a_layer():
-    assert {path.with_suffix("").parts[1] for path in MODULES} == DEPTH.keys()
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for path in (ROOT / "apriori_sql").rglob("*.py")
+}
 
 
 def test_help_loads_no_engine():
     code = "import sys, apriori_sql.cli; print({'duckdb', 'sqlglot', 'psycopg'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_only_an_engines_package_speaks_its_name():
+    names = {"duckdb", "postgres", "spark"}
+    for module, path in MODULES.items():
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Compare) and not names & set(module.split(".")):
+                said = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
+                assert not said & names, f"{module}:{node.lineno}"
+
+
+def test_functions_show_their_keywords():
+    assert {"source", "min_support", "pull"} < inspect.signature(apriori_sql.mine).parameters.keys()
+    assert "pull" not in inspect.signature(apriori_sql.load).parameters

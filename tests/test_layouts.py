@@ -16,7 +16,7 @@ from reading import baskets_of, lines_of, numbered
 import apriori_sql
 from apriori_sql import InputError
 from apriori_sql.journal import Journal
-from apriori_sql.options import Options
+from apriori_sql.options import Execution, Reading
 from apriori_sql.sources.opening import open_source
 
 ITEMS = ["milk", "it's", "a\\b", "Tea", "50%"]
@@ -172,7 +172,7 @@ def test_no_frame_library_is_needed(tmp_path):
 
 
 def looked_up(db, given):
-    source = open_source(db.connection, Options(), Journal())
+    source = open_source(db.connection, Reading(), Execution(), Journal())
     with closing(source.engine) as engine, engine.working():
         return sorted(engine.fetch(engine.dialect.select(source.lookup(given, "--labels"))))
 

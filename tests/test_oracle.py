@@ -39,7 +39,7 @@ def test_many_items_share_the_cells_of_the_sieve(db, counting):
 @pytest.mark.parametrize("in_transaction", [False, True])
 @pytest.mark.parametrize("repeats", [0, 1, 500])
 def test_baskets_joined_in_partitions(duck, monkeypatch, repeats, in_transaction):
-    monkeypatch.setattr("apriori_sql.engines.duckdb.JOIN_ROWS_A_THREAD", 900)
+    monkeypatch.setattr("apriori_sql.engines.duckdb.engine.JOIN_ROWS_A_THREAD", 900)
     rng = random.Random(repeats)
     baskets = oracle.random_baskets(rng, 1500, AWKWARD)
     lines = [[*basket, *sorted(basket)[: i < repeats]] for i, basket in enumerate(baskets)]

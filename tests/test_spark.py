@@ -18,8 +18,7 @@ import test_oracle
 import test_profile
 import test_textbook
 from databases import counts, splits
-from servers import free_port, wait_for
-from sparks import SparkDatabase, spark_server
+from servers import free_port
 
 import apriori_sql
 from apriori_sql import InputError
@@ -28,33 +27,14 @@ BASKETS = [{"a", "b"}, {"a", "b"}, {"a", "c"}, set()]
 FREQUENT = oracle.itemsets(BASKETS, 2)
 
 
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("spark")
-
-
-@pytest.fixture(scope="module")
-def server(folder):
-    with spark_server(folder) as (session, url):
-        session.sql("CREATE SCHEMA scratch")
-        session.sql("CREATE SCHEMA retail")
-        yield session, url
+@pytest.fixture
+def url(spark_url):
+    return spark_url
 
 
 @pytest.fixture
-def url(server):
-    return server[1]
-
-
-@pytest.fixture
-def db(server, folder):
-    """Every test must leave nothing behind."""
-    database = SparkDatabase(server[0])
-    yield database
-    assert not [row for row in database.query("SHOW TABLES") if row[1].startswith("_ap_")]
-    assert not [row for row in database.query("SHOW TABLES IN scratch") if row[0]]
-    # A task that is still dying may make its empty folder again after the drop.
-    wait_for(lambda: not any(path.is_file() for path in folder.glob("warehouse/**/_ap_*/**/*")))
+def db(spark):
+    return spark
 
 
 @pytest.mark.parametrize("counting", ["join", "dense", "sparse"])

@@ -156,6 +156,7 @@ def test_one_basket_of_thirty_items(db, counting):
 
 
 @pytest.mark.parametrize("counting", ["auto", "join"])
+@pytest.mark.slow
 def test_many_frequent_items_and_no_pairs(db, counting):
     chain = "SELECT i AS tid, unnest(ARRAY[i, i + 1]) AS item FROM generate_series(1, 300000) a(i)"
     with apriori_sql.mine(db.connection, query=chain, min_count=2, counting=counting) as result:

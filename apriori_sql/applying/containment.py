@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..statements.relations import Relation, Table, union
+from ..statements import Relation, Table, union
 from .matching import Matched
 
 
@@ -16,7 +16,7 @@ class Containment:
 
 def containment(matched: Matched, members: Relation) -> Containment:
     """For the sets that have these (id, item) members."""
-    engine = matched.source.engine
+    engine = matched.census.engine
     dialect, step = engine.dialect, engine.dialect.step
     engine.journal.begin("Find the rules in the baskets")
     steps = engine.store("steps", step("apply/steps", members=members))

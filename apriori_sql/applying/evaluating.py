@@ -1,19 +1,17 @@
 """`evaluate`: saved rules recounted on other baskets."""
 
 from dataclasses import replace
-from typing import Any
 
 from ..errors import InputError
-from ..options import Options
+from ..options import Ranking
+from ..options.commands import EvaluateCommand
+from ..run import Answer, Run
 from ..selection.columns import VALUES, Columns
 from ..selection.ranking import rank
-from ..sources.source import Source
-from ..statements.dialects import Dialect
+from ..statements import Dialect, Relation, union
 from ..statements.measures import extras, measures
-from ..statements.relations import Relation, union
 from .containment import containment
 from .matching import Matched, match
-from .opening import Applied
 from .saved import ORIGINALS, read_rules
 
 # A mined rule always occurs, but a recounted one may not. A measure is NULL unless this holds.
@@ -29,11 +27,11 @@ DEFINED = {
 BOTH_SIDES_OCCUR = "a > 0 AND c > 0"
 
 
-def evaluation(source: Source, rules: Any, options: Options) -> Applied:
-    engine, dialect, step = source.engine, source.engine.dialect, source.engine.dialect.step
-    saved = read_rules(source, rules)
-    kept = [f"{dialect.translate(saved.measure(old))} AS {new}" for new, old in ORIGINALS.items()]
-    matched = match(source, saved, options, kept, in_every_segment=True)
+def evaluation(run: Run, options: EvaluateCommand) -> Answer:
+    engine, dialect, step = run.engine, run.engine.dialect, run.engine.dialect.step
+    saved = read_rules(run.source, options.rules)
+    kept = [f"{dialect.expression(saved.measure(old))} AS {new}" for new, old in ORIGINALS.items()]
+    matched = match(run, saved, kept, in_every_segment=True)
     columns = _columns(dialect, matched, options)
     sets = union([matched.members, step("apply/wholes", members=matched.members)])
     held = containment(matched, sets)
@@ -41,7 +39,7 @@ def evaluation(source: Source, rules: Any, options: Options) -> Applied:
     engine.journal.begin("Recount the rules")
     recounted = step(
         "apply/recounted",
-        kept=[f"rules.{name}" for name in (*matched.data.lines.by, *ORIGINALS)],
+        kept=[f"rules.{name}" for name in (*matched.census.lines.by, *ORIGINALS)],
         rules=matched.rules,
         ends=held.ends,
         counts=step("join/count", covers=held.covers),
@@ -60,18 +58,18 @@ def evaluation(source: Source, rules: Any, options: Options) -> Applied:
         segments=None,
     )
     selection = rank(engine, rows, counted, columns, options)
-    return matched.rows(replace(selection, kind="evaluated rules"))
+    return run.answer(replace(selection, kind="evaluated rules"), matched.census.baskets)
 
 
-def _columns(dialect: Dialect, matched: Matched, options: Options) -> Columns:
+def _columns(dialect: Dialect, matched: Matched, options: Ranking) -> Columns:
     """The columns of mined rules, with the original measures after them."""
     sort = (options.sort or "lift").lower()
     if sort in VALUES["rules"]:
         raise InputError(f"evaluate recounts no {sort}. Sort by a count or a measure.")
     every = [name for name in extras("rules") if name != "improvement"]
     asked = [name for given in options.measure for name in (every if given == "all" else [given])]
-    usual = replace(options, measure=tuple(asked), sort="lift" if sort in ORIGINALS else sort)
-    columns = Columns.of("rules", dialect, matched.data.lines, usual)
+    usual = "lift" if sort in ORIGINALS else sort
+    columns = Columns.of("rules", matched.census.lines, usual, asked, options.filter)
     if "improvement" in columns.needed:
         raise InputError(
             "improvement compares a rule with every more general one, which only mining counts. "
@@ -85,6 +83,6 @@ def _columns(dialect: Dialect, matched: Matched, options: Options) -> Columns:
         columns,
         shown=[*columns.shown, *ORIGINALS],
         sort=sort if sort in ORIGINALS else columns.sort,
-        computed=[f"{dialect.translate(guarded[name])} AS {name}" for name in columns.needed]
+        computed=[f"{dialect.expression(guarded[name])} AS {name}" for name in columns.needed]
         + list(ORIGINALS),
     )

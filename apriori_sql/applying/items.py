@@ -4,12 +4,10 @@ import re
 
 from ..engines.base import Engine
 from ..errors import InputError, listing
-from ..mining.baskets import Segmented, item_counts
-from ..options import Options
+from ..mining.encoding import Census, item_counts
 from ..sources.hierarchy import label_or_item
-from ..statements.dialects import Dialect
-from ..statements.relations import Column, Relation, Select, Table
-from .saved import Saved, as_text
+from ..statements import Column, Dialect, Relation, Select, Table
+from .saved import Saved
 
 SAME_OPTIONS = (
     "If the rules were mined with --taxonomy, --roll-up or --labels, give the same option here."
@@ -18,7 +16,7 @@ BY_CODE = "Rules that are mined without --labels hold codes, which always match.
 
 
 def paired_items(
-    data: Segmented,
+    census: Census,
     saved: Saved,
     rules: Table,
     column: Column,
@@ -29,17 +27,17 @@ def paired_items(
 
     `typed` says that the user typed the basket, so its items have no type of their own.
     """
-    engine, dialect, step = data.engine, data.engine.dialect, data.engine.dialect.step
+    engine, dialect, step = census.engine, census.engine.dialect, census.engine.dialect.step
     by_value = is_respelled(column) and not labels
     item = "item"
     if by_value:
         item = f"CAST(item AS {column.type})"
-    elif saved.numerals and (saved.in_json or typed or data.lines.item_kind == "integer"):
+    elif saved.numerals and (saved.in_json or typed or census.lines.item_kind == "integer"):
         item = "CAST(item AS BIGINT)"
     sides: Relation = step("apply/sides", rules=rules, item=item)
     if engine.columns(sides)[-1].kind == "text":
         sides = step("apply/sides", rules=rules, item=dialect.exact(item))
-    counts: Relation = engine.store("counts", item_counts(data, Options(), ()))
+    counts: Relation = engine.store("counts", item_counts(census))
     spelled, names = "counts.item", None
     if labels:
         # A typed item that has no label may itself be one.
@@ -52,11 +50,11 @@ def paired_items(
         counts = _labelled(dialect, counts, "items.*", names, "name")
         spelled = "counts.name"
     same = [spelled, "wanted.item"]
-    same_item = " = ".join(same if by_value else (exact_text(engine, side) for side in same))
+    same_item = " = ".join(same if by_value else (engine.dialect.exact_text(side) for side in same))
     pairing = step("apply/items", sides=sides, counts=counts, same_item=same_item)
     try:
         items = engine.store("items", pairing)
-        _check_items(data, items, typed, f"{SAME_OPTIONS} {BY_CODE}" if labels else SAME_OPTIONS)
+        _check_items(census, items, typed, f"{SAME_OPTIONS} {BY_CODE}" if labels else SAME_OPTIONS)
     except InputError as error:
         if not by_value or not error.statement:
             raise
@@ -85,12 +83,12 @@ def _labelled(dialect: Dialect, rows: Relation, columns: str, labels: Table, ali
     )
 
 
-def _check_items(data: Segmented, items: Table, typed: bool, hint: str) -> None:
-    engine = data.engine
+def _check_items(census: Census, items: Table, typed: bool, hint: str) -> None:
+    engine = census.engine
     absent = engine.fetch(engine.dialect.step("apply/absent", items=items))
     if absent and absent[0][0] is None:
         raise InputError("A rule has NULL as an item. Remove it from the rules.")
-    if absent and data.baskets and not typed:
+    if absent and census.baskets and not typed:
         count = absent[0][1]
         engine.journal.notice(
             f"{count:,} of the rules' items {'is' if count == 1 else 'are'} in no basket: "
@@ -106,7 +104,3 @@ def is_respelled(column: Column) -> bool:
     """
     dated = re.match(r"(date|time|timestamp\w*|uuid)\b", column.type, re.IGNORECASE)
     return column.kind in ("number", "boolean") or (column.kind == "other" and bool(dated))
-
-
-def exact_text(engine: Engine, value: str) -> str:
-    return engine.dialect.exact(as_text(engine.dialect, value))

@@ -1,18 +1,14 @@
 """Brings rules and baskets to the same integers: segments, items and sets."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..errors import InputError, listing
-from ..mining.baskets import Data, Segmented, count_baskets, numbered, segment_name
-from ..options import Options, flag
-from ..selection.ranking import Selection
-from ..sources.hierarchy import apply_taxonomy, read_labels
-from ..sources.lines import Lines
+from ..mining.encoding import Census, count_baskets, segment_name
+from ..run import Run
 from ..sources.names import find_column
-from ..sources.source import Source
-from ..statements.relations import Column, Relation, Table
-from .items import exact_text, is_respelled, paired_items
-from .opening import Applied
+from ..sources.transactions import Transactions
+from ..statements import Column, Relation, Table
+from .items import is_respelled, paired_items
 from .saved import SIDES, Saved
 
 MAX_RULE_ITEMS = 100
@@ -20,9 +16,7 @@ MAX_RULE_ITEMS = 100
 
 @dataclass(frozen=True)
 class Matched:
-    source: Source
-    options: Options
-    data: Segmented
+    census: Census
     rules: Table  # (rule, segment, baskets, by_1.., and the measures that were asked for)
     items: Table  # (id, segment, item, source_item, count)
     members: Table  # (id, rule, item), as in sql/apply/sides.sql
@@ -31,7 +25,7 @@ class Matched:
 
     def names(self, members: Relation) -> Table:
         """The sorted items of the sets that have these members."""
-        engine = self.source.engine
+        engine = self.census.engine
         names = engine.dialect.step(
             "select/names", members=members, dictionary=self.items, sets=members
         )
@@ -39,7 +33,7 @@ class Matched:
 
     def basket_columns(self, taken: list[str]) -> dict[str, str]:
         """The columns that name a basket in a result that also has `taken`, with their SQL."""
-        lines, quote = self.data.lines, self.source.engine.dialect.quote
+        lines, quote = self.census.lines, self.census.engine.dialect.quote
         tid_names = lines.tid_names if len(lines.tid) > 1 else ("tid",)
         values = [f"segments.{c}" for c in lines.by] + [f"baskets.{c}" for c in lines.tid]
         columns = dict(zip((*lines.by_names, *tid_names), values, strict=True))
@@ -48,53 +42,35 @@ class Matched:
                 raise InputError(f"{name} is the name of a result column. Rename it, with --query.")
         return {name: f"{value} AS {quote(name)}" for name, value in columns.items()}
 
-    def rows(self, selection: Selection) -> Applied:
-        settings = {"source": self.source.title, "baskets": f"{self.data.baskets:,}"}
-        for name, value in self.options.given().items():
-            if isinstance(value, str | int | tuple):
-                settings[flag(name)] = ", ".join(value) if isinstance(value, tuple) else str(value)
-        return Applied(self.source, self.options, selection, settings)
-
 
 def match(
-    source: Source,
-    saved: Saved,
-    options: Options,
-    measures: list[str],
-    basket: Lines | None = None,
-    in_every_segment: bool = False,
+    run: Run, saved: Saved, measures: list[str], in_every_segment: bool = False, typed: bool = False
 ) -> Matched:
-    """`measures` are SQL over `given`, kept with each rule. `basket` stands in for the source's
-    lines. `in_every_segment` lets rules that have no segments apply in each one of --by.
+    """`measures` are SQL over `given`, kept with each rule. `typed` says that the user typed the
+    basket. `in_every_segment` lets rules that have no segments apply in each one of --by.
     """
-    engine, step = source.engine, source.engine.dialect.step
-    engine.journal.begin("Read the source")
-    given = basket or source.lines(options)
-    # Here --exclude keeps an item from being offered, not from being in a basket.
-    lines, _ = apply_taxonomy(source, given, replace(options, exclude=()))
+    engine, step, lines = run.engine, run.engine.dialect.step, run.transactions
     segment_columns = _segment_columns(saved, lines, in_every_segment)
     types = {column.name: column for column in engine.columns(lines.rows)}
-    data = count_baskets(Data(engine, lines))
-    labels = read_labels(source, given, options.labels)
+    census = count_baskets(lines)
+    labels = run.labels
 
     engine.journal.begin("Match the rules' items")
-    rules = _numbered_rules(data, saved, segment_columns, types, measures)
-    sides, items, names = paired_items(
-        data, saved, rules, types["item"], labels, basket is not None
-    )
+    rules = _numbered_rules(census, saved, segment_columns, types, measures)
+    sides, items, names = paired_items(census, saved, rules, types["item"], labels, typed)
     members = engine.store("members", step("apply/members", sides=sides, items=items))
     baskets = step(
         "apply/baskets",
-        key=[f"lines.{column}" for column in data.key],
-        lines=data.lines.rows,
+        key=[f"lines.{column}" for column in census.key],
+        lines=census.lines.rows,
         items=items,
-        segment=data.segment,
+        segment=census.segment,
     )
-    _, numbers = numbered(engine, "baskets", baskets)
-    return Matched(source, options, data, rules, items, members, numbers, names)
+    _, numbers = engine.store_numbered("baskets", baskets)
+    return Matched(census, rules, items, members, numbers, names)
 
 
-def _segment_columns(saved: Saved, lines: Lines, in_every_segment: bool) -> list[Column]:
+def _segment_columns(saved: Saved, lines: Transactions, in_every_segment: bool) -> list[Column]:
     """The rules' column for each column of --by, or none."""
     found = [column for name in lines.by_names if (column := find_column(name, saved.columns))]
     if unused := [column.name for column in saved.segments if column not in found]:
@@ -113,25 +89,27 @@ def _segment_columns(saved: Saved, lines: Lines, in_every_segment: bool) -> list
 
 
 def _numbered_rules(
-    data: Segmented, saved: Saved, by: list[Column], types: dict[str, Column], measures: list[str]
+    census: Census, saved: Saved, by: list[Column], types: dict[str, Column], measures: list[str]
 ) -> Table:
-    engine, dialect = data.engine, data.engine.dialect
-    values = {name: f"segments.{name}" for name in data.lines.by}
+    engine, dialect = census.engine, census.engine.dialect
+    values = {name: f"segments.{name}" for name in census.lines.by}
     same = []
-    for name, column in zip(data.lines.by, by, strict=False):
+    for name, column in zip(census.lines.by, by, strict=False):
         ours, theirs = f"given.{dialect.quote(column.name)}", values[name]
         if is_respelled(types[name]):
             values[name] = f"CAST({ours} AS {types[name].type})"
             same.append(dialect.same(values[name], theirs))
         else:
             values[name] = dialect.exact(ours) if column.kind == "text" else ours
-            same.append(dialect.same(exact_text(engine, ours), exact_text(engine, theirs)))
+            same.append(
+                dialect.same(engine.dialect.exact_text(ours), engine.dialect.exact_text(theirs))
+            )
     kept = [f"{value} AS {name}" for name, value in values.items()]
     numbering = dialect.step(
         "apply/rules",
         columns=[*kept, *(f"given.{side}" for side in SIDES), *measures],
         rules=saved.rows,
-        segments=data.segments,
+        segments=census.segments,
         same_segment=" AND ".join(same) or "TRUE",
     )
     rules = engine.store("rules", numbering)
@@ -144,15 +122,15 @@ def _numbered_rules(
         raise InputError(
             f"A rule has {longest:,} items. Keep to rules of {MAX_RULE_ITEMS} or fewer."
         )
-    if not data.baskets:
+    if not census.baskets:
         engine.journal.notice("There are no baskets.")
     elif by:
-        names = ", ".join(data.lines.by)
-        lost = dialect.select(rules, f"DISTINCT {names}", "segment = 0", data.lines.by)
+        names = ", ".join(census.lines.by)
+        lost = dialect.select(rules, f"DISTINCT {names}", "segment = 0", census.lines.by)
         bare = f"id NOT IN (SELECT segment FROM {rules.name})"
         for what, segments in (
             ("rules but no baskets", lost),
-            ("baskets but no rules", dialect.select(data.segments, names, bare, data.lines.by)),
+            ("baskets but no rules", dialect.select(census.segments, names, bare, census.lines.by)),
         ):
             if found := engine.fetch(segments):
                 engine.journal.notice(f"Segments with {what}: {listing(map(segment_name, found))}.")

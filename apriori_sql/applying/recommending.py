@@ -4,44 +4,40 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from ..engines.base import Engine
 from ..errors import InputError, listing, unknown
-from ..options import MAX_BASKETS, Options
+from ..options import MAX_BASKETS
+from ..options.commands import RecommendCommand
+from ..run import Answer, Run
 from ..selection.ranking import ASCENDING, Selection
-from ..sources.lines import Lines, numbered
-from ..sources.long import compared_exactly
 from ..sources.names import find_column
-from ..sources.source import Source
-from ..statements.relations import Relation, Table
+from ..sources.transactions import Transactions, numbered_names
+from ..statements import Relation, Table
 from .containment import containment
 from .items import SAME_OPTIONS
 from .matching import Matched, match
-from .opening import Applied
 from .saved import Saved, read_rules
 
-TOP = 5
 MEASURES = ["confidence", "lift"]
 
 
-def basket_source(source: Any, basket: tuple[str, ...] | None) -> Any:
+def basket_source(options: RecommendCommand) -> Any:
     """What to open: with only a basket given, a source that brings just an engine."""
-    if basket == ():
-        raise InputError("The basket is empty. Give it at least one item.")
-    if source is None and basket is None:
+    if options.source is None and not options.basket:
         raise InputError("Give a SOURCE of baskets, or the items of one basket with --basket.")
-    return [list(basket or ())] if source is None else source
+    return [list(options.basket)] if options.source is None else options.source
 
 
-def recommendations(
-    source: Source, rules: Any, options: Options, basket: tuple[str, ...] | None
-) -> Applied:
-    engine, dialect, step = source.engine, source.engine.dialect, source.engine.dialect.step
-    saved = read_rules(source, rules, options.filter)
+def recommendations(run: Run, options: RecommendCommand) -> Answer:
+    engine, dialect, step = run.engine, run.engine.dialect, run.engine.dialect.step
+    saved = read_rules(run.source, options.rules, options.filter)
     sort = _sort_column(saved, options)
     # The column to sort by may have any name, so it travels as `merit`.
-    kept = [f"{dialect.translate(saved.measure(name))} AS {name}" for name in MEASURES]
+    kept = [f"{dialect.expression(saved.measure(name))} AS {name}" for name in MEASURES]
     kept.append(f"given.{dialect.quote(sort)} AS merit")
-    lines = _typed_basket(source, saved, basket, options) if basket else None
-    matched = match(source, saved, options, kept, lines)
+    if basket := options.basket:
+        run.lines = _typed_basket(engine, saved, options)
+    matched = match(run, saved, kept, typed=bool(basket))
     shown = ["rank", "item", "antecedent", *dict.fromkeys([*MEASURES, sort])]
     key = matched.basket_columns(shown)
     antecedents = dialect.select(matched.members, where="id = 3 * rule")
@@ -49,7 +45,7 @@ def recommendations(
 
     engine.journal.begin("Choose the best items")
     best = [f"merit{'' if sort in ASCENDING else ' DESC'}", "confidence DESC", "lift DESC"]
-    ties = ["items.item", dialect.translate("array_length(names.items)"), "names.items"]
+    ties = ["items.item", dialect.expression("array_length(names.items)"), "names.items"]
     (item,) = engine.columns(dialect.select(matched.items, "item"))
     offered = step(
         "apply/offers",
@@ -60,14 +56,14 @@ def recommendations(
         names=matched.names(antecedents),
         members=matched.members,
         items=matched.items,
-        is_excluded=replace(matched.data.lines, item_kind=item.kind).among(
-            dialect, "items.item", options.exclude
+        is_excluded=replace(matched.census.lines, item_kind=item.kind).among(
+            "items.item", options.exclude
         ),
         labels=matched.labels,
         excluded=dialect.literals(options.exclude),
     )
     offers = engine.store("offers", offered)
-    chosen = _choose(matched, held.covers, offers, min(options.top or TOP, MAX_BASKETS // 2))
+    chosen = _choose(matched, held.covers, offers, min(options.top, MAX_BASKETS // 2))
     extra = [f"offers.merit AS {dialect.quote(sort)}"] * (sort not in MEASURES)
     rows = step(
         "apply/recommendations",
@@ -76,17 +72,19 @@ def recommendations(
         chosen=chosen,
         offers=offers,
         baskets=matched.baskets,
-        segments=matched.data.segments if matched.data.lines.by else None,
+        segments=matched.census.segments if matched.census.lines.by else None,
     )
     if basket and options.taxonomy is None:
         _notice_unknown(matched, basket)
     order = [f"{dialect.quote(name)} NULLS LAST" for name in (*key, "rank")]
-    return matched.rows(Selection("recommendations", rows, [*key, *shown], order, chosen))
+    return run.answer(
+        Selection("recommendations", rows, [*key, *shown], order, chosen), matched.census.baskets
+    )
 
 
 def _choose(matched: Matched, covers: Relation, offers: Table, top: int) -> Table:
     """In two rounds, because an antecedent may have thousands of offers and few can matter."""
-    engine = matched.source.engine
+    engine = matched.census.engine
     step = partial(
         engine.dialect.step, covers=covers, offers=offers, baskets=matched.baskets, top=top
     )
@@ -98,7 +96,7 @@ def _choose(matched: Matched, covers: Relation, offers: Table, top: int) -> Tabl
     return engine.store("chosen", step("apply/chosen", made=later))
 
 
-def _sort_column(saved: Saved, options: Options) -> str:
+def _sort_column(saved: Saved, options: RecommendCommand) -> str:
     name = options.sort or "confidence"
     numbers = [column for column in saved.columns if column.kind in ("integer", "number")]
     if column := find_column(name, numbers):
@@ -108,9 +106,9 @@ def _sort_column(saved: Saved, options: Options) -> str:
     raise unknown("number in the rules", name, (column.name for column in numbers))
 
 
-def _typed_basket(source: Source, saved: Saved, items: tuple[str, ...], options: Options) -> Lines:
+def _typed_basket(engine: Engine, saved: Saved, options: RecommendCommand) -> Transactions:
     """The one basket as lines. If the rules have segments, it is in each of them."""
-    engine, dialect = source.engine, source.engine.dialect
+    dialect = engine.dialect
     if options.table or options.query or options.where or options.tid or options.item:
         raise InputError(
             "--basket takes the place of the source's baskets. "
@@ -120,11 +118,11 @@ def _typed_basket(source: Source, saved: Saved, items: tuple[str, ...], options:
     by = saved.segments
     if options.by:
         by = [column for name in options.segments if (column := find_column(name, saved.columns))]
-    names = numbered("by", len(by))
-    segments = [f"{compared_exactly(engine, c)} AS {n}" for c, n in zip(by, names, strict=True)]
+    names = numbered_names("by", len(by))
+    segments = [f"{dialect.exact_column(c)} AS {n}" for c, n in zip(by, names, strict=True)]
     rows = dialect.step(
         "apply/basket",
-        items=dialect.literals(items),
+        items=dialect.literals(options.basket),
         item=dialect.exact("item"),
         by=names,
         segments=dialect.select(saved.rows, f"DISTINCT {', '.join(segments)}") if by else None,
@@ -134,11 +132,11 @@ def _typed_basket(source: Source, saved: Saved, items: tuple[str, ...], options:
         if len(by) < len(options.by)
         else tuple(column.name for column in by)
     )
-    return Lines(engine.store("lines", rows), ("tid",), "text", by_names)
+    return Transactions(engine, engine.store("lines", rows), ("tid",), "text", by_names)
 
 
 def _notice_unknown(matched: Matched, basket: tuple[str, ...]) -> None:
-    engine = matched.source.engine
+    engine = matched.census.engine
     found = engine.dialect.select(matched.items, "DISTINCT source_item", "count > 0")
     known = {item for (item,) in engine.fetch(found)}
     if strangers := [item for item in basket if item not in known]:

@@ -9,9 +9,8 @@ from ..errors import InputError, blamed, listing
 from ..selection.columns import COUNTS, ITEMS, VALUES
 from ..sources.names import find_column
 from ..sources.source import Source
-from ..statements.dialects import Dialect
+from ..statements import Column, Relation, Select
 from ..statements.measures import measures
-from ..statements.relations import Column, Relation, Select
 
 ORIGINALS = {f"original_{name}": name for name in ("support", "confidence", "lift")}
 NUMBERS = (*COUNTS["rules"], *measures("rules"), *VALUES["rules"], *ORIGINALS)
@@ -38,7 +37,7 @@ class Saved:
         return f"given.{name}" if has else "CAST(NULL AS DOUBLE)"
 
 
-def read_rules(source: Source, given: Any, condition: str | None = None) -> Saved:
+def read_rules(source: Source, given: Any, filters: tuple[str, ...] = ()) -> Saved:
     engine, dialect = source.engine, source.engine.dialect
     engine.journal.begin("Read the rules")
     rows = source.lookup(given, "--rules")
@@ -58,7 +57,7 @@ def read_rules(source: Source, given: Any, condition: str | None = None) -> Save
     cells = [dialect.quote(side.name) for side in sides]
     numerals = in_json = False
     if any(side.kind != "array" for side in sides):
-        cells = [as_text(dialect, cell) for cell in cells]
+        cells = [dialect.cast(cell, "TEXT") for cell in cells]
         survey = dialect.step("apply/cells", rules=rows, antecedent=cells[0], consequent=cells[1])
         ((numerals, in_json, in_python),) = engine.fetch(survey)
         if in_python:
@@ -79,8 +78,8 @@ def read_rules(source: Source, given: Any, condition: str | None = None) -> Save
             others.append(column)
             segments += [column] * (place < min(map(columns.index, sides)))
     rows = dialect.select(rows, selected)
-    if condition:
-        rows = dialect.select(rows, where=f"({dialect.fragment(condition, '--filter')})")
+    if condition := dialect.condition(filters, "--filter"):
+        rows = dialect.select(rows, where=condition)
         with blamed("--filter"):
             engine.columns(rows)
     return Saved(rows, others, segments, bool(numerals), bool(in_json))
@@ -89,33 +88,23 @@ def read_rules(source: Source, given: Any, condition: str | None = None) -> Save
 def typed_rule(engine: Engine, antecedent: tuple[str, ...], consequent: tuple[str, ...]) -> Saved:
     """The one rule that the user spelled out."""
     dialect = engine.dialect
-    array = dialect.translate("[:items]")
-    arrays = [
-        f"{array.replace(':items', dialect.literals(items) or '')} AS {side}"
-        for side, items in zip(SIDES, (antecedent, consequent), strict=True)
-    ]
+    sides = zip(SIDES, (antecedent, consequent), strict=True)
+    arrays = [f"{dialect.array(map(dialect.literal, items))} AS {side}" for side, items in sides]
     numerals = all(re.fullmatch(r"0|-?[1-9]\d{0,17}", item) for item in antecedent + consequent)
     return Saved(Select.verbatim(f"SELECT {', '.join(arrays)}"), [], [], numerals, typed=True)
 
 
-def as_text(dialect: Dialect, value: str) -> str:
-    return dialect.translate("CAST(:value AS TEXT)").replace(":value", value)
-
-
 def _number(engine: Engine, column: Column, lift: Column | None) -> str:
-    name, quote = column.name.lower(), engine.dialect.quote
-    sql = "CAST(:cell AS DOUBLE)"
+    dialect, name = engine.dialect, column.name.lower()
+    cell = dialect.quote(column.name)
     if name in COUNTS["rules"]:
-        sql = f"CAST({sql} AS BIGINT)"
-    elif name in VALUES["rules"] and column.kind in ("integer", "number"):
-        sql = ":cell"
-    elif name in measures("rules") and "Infinity" in measures("rules")[name].formula:
-        # Infinity is ∞ in a workbook, and null in JSON.
-        if column.kind == "text":
-            sql = "CAST(nullif(:cell, '∞') AS DOUBLE)"
-        sql = f"coalesce({sql}, CAST('Infinity' AS DOUBLE))"
-        if lift:
-            # But a recounted rule that has no lift has none of these either.
-            sql = f"CASE WHEN :lift IS NOT NULL THEN {sql} END"
-    cells = {":cell": column, ":lift": lift or column}
-    return re.sub(":cell|:lift", lambda m: quote(cells[m[0]].name), engine.dialect.translate(sql))
+        return dialect.cast(dialect.cast(cell, "DOUBLE"), "BIGINT")
+    if name in VALUES["rules"] and column.kind in ("integer", "number"):
+        return cell
+    if name not in measures("rules") or "Infinity" not in measures("rules")[name].formula:
+        return dialect.cast(cell, "DOUBLE")
+    # Infinity is ∞ in a workbook, and null in JSON.
+    cell = f"nullif({cell}, '∞')" if column.kind == "text" else cell
+    number = dialect.expression(t"coalesce(CAST({cell} AS DOUBLE), CAST('Infinity' AS DOUBLE))")
+    # But a recounted rule that has no lift has none of these either.
+    return f"CASE WHEN {dialect.quote(lift.name)} IS NOT NULL THEN {number} END" if lift else number

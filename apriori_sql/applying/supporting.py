@@ -1,29 +1,26 @@
 """`baskets`: the baskets that hold both sides of a rule."""
 
-from typing import Any
-
 from ..errors import InputError
-from ..options import Options
+from ..options.commands import BasketsCommand
+from ..run import Answer, Run
 from ..selection.ranking import Selection
-from ..sources.source import Source
 from .containment import containment
 from .matching import match
-from .opening import Applied
 from .saved import SIDES, read_rules, typed_rule
 
 
-def support(source: Source, rules: Any, options: Options) -> Applied:
-    engine, dialect, step = source.engine, source.engine.dialect, source.engine.dialect.step
-    if rules is not None and not (options.antecedent or options.consequent):
-        saved = read_rules(source, rules, options.filter)
-    elif rules is None and options.antecedent and options.consequent and not options.filter:
+def support(run: Run, options: BasketsCommand) -> Answer:
+    engine, dialect, step = run.engine, run.engine.dialect, run.engine.dialect.step
+    if options.rules is not None and not (options.antecedent or options.consequent):
+        saved = read_rules(run.source, options.rules, options.filter)
+    elif options.rules is None and options.antecedent and options.consequent and not options.filter:
         saved = typed_rule(engine, options.antecedent, options.consequent)
     else:
         raise InputError(
             "Give one rule with --antecedent and --consequent, "
             "or saved rules with --rules, which --filter can narrow."
         )
-    matched = match(source, saved, options, [], in_every_segment=True)
+    matched = match(run, saved, [], in_every_segment=True)
     key = matched.basket_columns(SIDES)
     held = containment(matched, step("apply/wholes", members=matched.members))
     rows = step(
@@ -33,7 +30,9 @@ def support(source: Source, rules: Any, options: Options) -> Applied:
         ends=held.ends,
         names=matched.names(matched.members),
         baskets=matched.baskets,
-        segments=matched.data.segments if matched.data.lines.by else None,
+        segments=matched.census.segments if matched.census.lines.by else None,
     )
     order = [*SIDES, *(f"{dialect.quote(name)} NULLS LAST" for name in key)]
-    return matched.rows(Selection("supporting baskets", rows, [*key, *SIDES], order, rows))
+    return run.answer(
+        Selection("supporting baskets", rows, [*key, *SIDES], order, rows), matched.census.baskets
+    )

@@ -3,12 +3,14 @@
 import gc
 import signal
 import sys
+lazy from importlib.metadata import version
 
 import typer
 
 from ..errors import AprioriError
-from . import applying, loading, mining, profiling
+from .commands import COMMANDS
 from .messages import say_error
+from .parameters import Sectioned, command
 
 app = typer.Typer(
     help="Frequent itemsets and association rules, mined by SQL inside your database.",
@@ -19,14 +21,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (mining, profiling, loading, applying):
-    commands.register(app)
+for name, each in COMMANDS.items():
+    register = app.command(
+        name, cls=Sectioned, help=each.help, epilog=f"\b\nExamples:{each.examples}"
+    )
+    register(command(each.run, *each.groups))
 
 
 def _version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         print(f"apriori-sql {version('apriori-sql')}")
         raise typer.Exit
 

@@ -1,72 +1,84 @@
-"""Turns the fields of `Options` into command parameters, so that each is written once."""
+"""Turns groups of options into a command's parameters, and its --help into their sections."""
 
 import inspect
-from collections.abc import Callable, Iterable
-from dataclasses import Field
+from collections.abc import Callable
 from fractions import Fraction
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
-from ..options import flag
+from ..errors import InputError
+from ..options import Group, flag
+from ..options.group import Option
 
-Source = Annotated[
-    list[str],
-    typer.Argument(
-        metavar="SOURCE",
-        help="A DuckDB file, a postgresql:// or sc:// URL, data files, or - for stdin.",
-    ),
-]
-Format = Annotated[
-    str | None,
-    typer.Option(
-        metavar="table|csv|json|jsonl", help="For stdout. Default: table on a terminal, else csv."
-    ),
-]
-Output = Annotated[
-    Path | None,
-    typer.Option(
-        "--output", "-o", metavar="FILE", help="A .csv .json .jsonl .parquet .xlsx or .html file."
-    ),
-]
-Into = Annotated[str | None, typer.Option(metavar="TABLE", help="A table in the source database.")]
-Replace = Annotated[bool, typer.Option("--replace", help="Replace that table if it exists.")]
-SaveSql = Annotated[Path | None, typer.Option(metavar="FILE", help="Save the SQL that ran.")]
-Quiet = Annotated[bool, typer.Option("--quiet", "-q", help="No summary, notices or progress.")]
+# Commonest first.
+SECTIONS = (
+    *("Arguments", "Saved rules", "Script", "Baskets", "Thresholds", "Output"),
+    *("Selection", "Rules", "Items", "Layouts and files", "Execution", "Help"),
+)
 
 
-def with_options(
-    options: Iterable[Field[Any]],
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command that takes `**options` a parameter for each, ahead of its own options."""
-    added = [_parameter(option) for option in options]
+class Sectioned(TyperCommand):
+    """Typer shows sections only through rich, which takes long to load."""
 
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        own = inspect.signature(command).parameters.values()
-        parameters = [
-            *(p for p in own if p.kind == p.POSITIONAL_OR_KEYWORD),
-            *added,
-            *(p for p in own if p.kind == p.KEYWORD_ONLY),
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {title: [] for title in SECTIONS}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                sections.setdefault(getattr(parameter, "rich_help_panel", "") or "Help", []).append(
+                    record
+                )
+        for title, records in sections.items():
+            if records:
+                with formatter.section(title):
+                    formatter.write_dl(records)
+
+
+def command(run: Callable[..., None], *groups: type[Group]) -> Callable[..., None]:
+    """A function for typer, which calls `run` with each of the groups."""
+
+    def call(**given: Any) -> None:
+        made = [
+            group(**{name: _value(option, given[name]) for name, option in group.options().items()})
+            for group in groups
         ]
-        command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        command.__annotations__ = {p.name: p.annotation for p in parameters}
-        return command
+        for group in made:
+            group.check()
+        run(*made)
 
-    return decorate
+    parameters = [_parameter(option) for group in groups for option in group.options().values()]
+    vars(call)["__signature__"] = inspect.Signature(parameters)
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return call
 
 
-def _parameter(option: Field[Any]) -> inspect.Parameter:
-    name, metavar, help = flag(option.name), option.metadata["metavar"], option.metadata["help"]
-    # Values stay text here, so that `Options` checks them alike for Python and the CLI.
-    type: Any = list[str] | None if option.default == () else str | None
-    if not metavar:
-        type = bool | None
-        name += f"/--no-{name[2:]}" if option.default is None else ""
-    elif option.default:
-        shown = float(option.default) if isinstance(option.default, Fraction) else option.default
-        help += f" Default: {shown}."
-    annotation = Annotated[type, typer.Option(name, metavar=metavar or None, help=help)]
+def _value(option: Option[Any, Any], given: Any) -> Any:
+    if not isinstance(given, list) or option.default == ():
+        return given
+    if len(given) > 1 and option.name != "source":
+        raise InputError(
+            f"{flag(option.name)} is given {len(given)} times, and takes one value. Keep one."
+        )
+    return given[0] if len(given) == 1 else given
+
+
+def _parameter(option: Option[Any, Any]) -> inspect.Parameter:
+    # Values stay text here, so that the groups check them alike for Python and the CLI.
+    type: Any = list[str] | None if option.metavar else bool | None
+    help, default = option.help, option.default
+    if default and option.metavar:
+        help += f" Default: {float(default) if isinstance(default, Fraction) else default}."
+    described: dict[str, Any] = {"metavar": option.metavar or None, "help": help}
+    if option.positional and not default:
+        type = list[str] | None if option.name == "source" else str
+        how = typer.Argument(**described, rich_help_panel="Arguments")
+    else:
+        flags = (option.flags or flag(option.name)).split()
+        how = typer.Option(*flags, **described, rich_help_panel=option.title)
     return inspect.Parameter(
-        option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+        option.name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=inspect.Parameter.empty if option.required else None,
+        annotation=Annotated[type, how],
     )

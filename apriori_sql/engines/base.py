@@ -1,6 +1,5 @@
 """What every engine offers, and the one place where a run's SQL is recorded and executed."""
 
-import pickle
 import secrets
 import tempfile
 from abc import ABC, abstractmethod
@@ -8,17 +7,20 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from time import perf_counter
-from typing import Any, ClassVar
+from typing import Any
+lazy import pickle
 
 from ..errors import AprioriError, DatabaseError, InputError
-from ..journal import Journal, Role, Statement
-from ..statements.dialects import Dialect
-from ..statements.relations import Column, Relation, Select, Table, reference
+from ..journal import Journal, Role, Statement, script
+from ..statements import Column, Dialect, Relation, Select, Table, reference
 
-Row = tuple[Any, ...]
+type Row = tuple[Any, ...]
 
 WORK_PREFIX = "_ap_"
+# The most rows that are written into one statement.
+MAX_LITERALS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -28,18 +30,6 @@ class Listed:
     parts: tuple[str, ...]
     visible: bool
     is_view: bool
-
-
-@dataclass(frozen=True)
-class Traits:
-    """What SQL for an engine should take into account. Costs are nanoseconds of CPU."""
-
-    bit_widths: tuple[int, int]  # the narrowest and the widest bit string worth a row
-    row_cost: float  # to join and group a row
-    word_cost: float  # to AND and count 64 bits
-    row_id: str | None = None  # a column that numbers a stored table's rows for free
-    distinct_baskets: bool = False  # its prepare/baskets.sql leaves no repeats
-    distributed: bool = False  # joins cross a network
 
 
 @contextmanager
@@ -55,10 +45,15 @@ def spooling() -> Iterator[None]:
 
 
 class Engine(ABC):
-    dialect: ClassVar[Dialect]
-    traits: ClassVar[Traits]
-    # False when a script is being written and nothing can be asked of the data.
-    connected = True
+    dialect: Dialect
+    # How to speak of the database. Never holds a password.
+    title: str
+    # The file that it is in, which no output may overwrite.
+    path: Path | None = None
+    # The source's rows, if the engine was given a frame of its own kind in place of a database.
+    rows: Table | None = None
+    # Whether a table reads the same twice within `snapshot`.
+    has_snapshot = True
 
     def __init__(self, journal: Journal, inline: bool = False) -> None:
         self.journal = journal
@@ -68,6 +63,8 @@ class Engine(ABC):
         self.epoch = 0
         self.prefix = f"{WORK_PREFIX}{secrets.token_hex(3)}_"
         self.work: dict[str, Select] = {}
+        # What we opened and must close: nothing, on a caller's connection.
+        self.resources = ExitStack()
         self._labels: Counter[str] = Counter()
         self._closed = self._busy = False
         # Whether settings may be changed around a step.
@@ -105,19 +102,33 @@ class Engine(ABC):
     def close(self) -> None:
         """Drop the work tables, and close the connection if it is ours. Safe to repeat."""
 
-    @classmethod
-    def creation(cls, name: str, sql: str) -> list[str]:
-        """The statements that store a SELECT as a work table."""
-        return [f"CREATE TEMP TABLE {name} AS\n{sql}"]
-
     def frame(self) -> tuple[list[str], list[str]]:
         """The statements that open and close a script."""
-        return [], []
+        return self.dialect.frame([] if self.inline else list(self.work))
 
-    @classmethod
-    def tuning(cls, key_bits: int, fans_out: bool) -> tuple[list[str], list[str]]:
-        """The statements to run before and after a step that has the hints of `store`."""
-        return [], []
+    def script(self, statements: list[Statement]) -> str:
+        """The statements as a script that replays."""
+        opening, closing = (
+            [Statement(sql, "", "step", "") for sql in part] for part in self.frame()
+        )
+        return script([*opening, *statements, *closing])
+
+    def adopt(self, label: str, given: Any) -> Table | None:
+        """A caller's frame as a table until `close`, if it is one of the engine's own kind."""
+        return None
+
+    def receive(self, label: str, origin: Engine, rows: Table, again: Select | None) -> Table:
+        """A table of a local DuckDB as a work table. `again` reads its rows from their file."""
+        if (size := origin.size(rows)) > MAX_LITERALS:
+            raise InputError(
+                f"There are {size:,} rows, and at most {MAX_LITERALS:,} can be sent. "
+                "Put them in a table of the database, and give its name."
+            )
+        types = {column.name: _portable(column.type) for column in origin.columns(rows)}
+        values = origin.fetch(origin.dialect.select(rows))
+        return self.store(
+            label, self.dialect.literal_rows(types, values, "The rows that were given.")
+        )
 
     def tables_near(self, *names: tuple[str, ...]) -> list[Listed]:
         """At least the tables that these names, in parts, may mean."""
@@ -189,7 +200,7 @@ class Engine(ABC):
         again = self._labels[label]
         name = self._work_name(label if again == 1 else f"{label}_v{again}")
         before, after = (
-            self.tuning(key_bits, fans_out) if self._tuned and not self.inline else ([], [])
+            self.dialect.tuning(key_bits, fans_out) if self._tuned and not self.inline else ([], [])
         )
         self._execute_all(before)
         try:
@@ -201,6 +212,14 @@ class Engine(ABC):
                 self._execute_all(after)
         return Table(name, rows)
 
+    def store_numbered(self, label: str, rows: Select) -> tuple[Table, Relation]:
+        """Store rows, and give them also with a `basket` number that has few gaps."""
+        if (row_id := self.dialect.traits.row_id) and not self.inline:
+            table = self.store(label, rows)
+            return table, Table(f"(SELECT {row_id} AS basket, * FROM {table.name})")
+        table = self.store(label, self.dialect.step("prepare/numbered", baskets=rows))
+        return table, table
+
     def _execute_all(self, statements: list[str]) -> None:
         for sql in statements:
             self.execute(sql)
@@ -209,7 +228,7 @@ class Engine(ABC):
         return self.prefix + label
 
     def _create(self, name: str, select: Select) -> int | None:
-        create, *after = self.creation(name, select.sql)
+        create, *after = self.dialect.creation(name, select.sql)
         rows = self.execute(create, select.purpose)
         self._execute_all(after)
         return rows
@@ -221,11 +240,14 @@ class Engine(ABC):
                 self._drop(table.name)
                 del self.work[table.name]
 
+    def drop_all_but(self, kept: set[str]) -> None:
+        self.drop(*(Table(name) for name in self.work if name not in kept))
+
     def _drop(self, name: str) -> None:
         self.execute(f"DROP TABLE {name}")
 
     def fetch(self, select: Select) -> list[Row]:
-        """Ask a question that has a small answer."""
+        """Ask a question that has a small answer. While a script is written, there is none."""
         with self.recording(self.complete(select), select.purpose, "probe") as statement:
             return self._run(statement.sql)[0]
 
@@ -271,12 +293,17 @@ class Engine(ABC):
         for name, step in reversed(self.work.items()):
             if name in mentions:
                 mentions += step.text
-                steps.append(self._common_table(name, reference(step)))
+                steps.append(self.dialect.common_table(name, reference(step)))
         if not steps:
             return select.sql
         body = self.dialect.select(select) if select.text.startswith("WITH") else select
         return Select("WITH " + ",\n".join(reversed(steps)) + "\n" + body.text).sql
 
-    @classmethod
-    def _common_table(cls, name: str, body: str) -> str:
-        return f"{name} AS MATERIALIZED {body}"
+
+def _portable(type: str) -> str:
+    """The nearest type that every engine has."""
+    base, brackets = type.removesuffix("[]"), "[]" * type.endswith("[]")
+    if base.endswith(("INT", "INTEGER")):
+        return f"BIGINT{brackets}"
+    known = base.startswith(("DOUBLE", "FLOAT", "DECIMAL", "BOOLEAN", "DATE", "TIMESTAMP"))
+    return (base if known else "TEXT") + brackets

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from ..engines.base import Engine
 from ..journal import Level
-from ..statements.relations import Relation, Select, Table, union
-from .baskets import Segmented, Support
+from ..statements import Relation, Select, Table, union
+from .encoding import Census, Support
 
 
 @dataclass(frozen=True)
@@ -16,8 +16,10 @@ class Scope:
     generators_only: bool = False
     # The sets that hold one of these items, and their subsets.
     required: tuple[str, ...] = ()
+    # Whether the last level only shows which sets of the one before are closed or maximal.
+    looks_ahead: bool = False
 
-    def covers(self, other: "Scope") -> bool:
+    def covers(self, other: Scope) -> bool:
         return (
             (self.depth is None or (other.depth is not None and other.depth <= self.depth))
             and (other.generators_only or not self.generators_only)
@@ -27,7 +29,7 @@ class Scope:
 
 @dataclass
 class Lattice:
-    source: Segmented
+    census: Census
     scope: Scope
     support: Support
     segments: Table
@@ -42,11 +44,11 @@ class Lattice:
 
     @property
     def engine(self) -> Engine:
-        return self.source.engine
+        return self.census.engine
 
     def up_to(self, size: int) -> Select:
         """The frequent itemsets of at most this size."""
-        levels = union(self.levels[:size], "id, {k} AS size, segment, count, generator")
+        levels = union(self.levels[:size], "id, segment, count, generator", place="size")
         return self.engine.dialect.step("select/itemsets", levels=levels, segments=self.segments)
 
     @property

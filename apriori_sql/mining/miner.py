@@ -1,22 +1,20 @@
-"""One mining run, from the lines to the lattice."""
+"""From transactions to a lattice, at a support that is given or is searched for."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from ..engines.base import Engine
 from ..errors import BudgetError
-from ..options import MAX_ITEMSETS, Options
-from ..statements.relations import Relation, Table
-from .baskets import Data, Support, count_baskets, encode, item_counts, thresholds
-from .budget import TooManyItemsets
-from .choice import choose_counter
+from ..options import MAX_ITEMSETS, Mining
+from ..sources.transactions import Transactions
+from ..statements import Relation
+from .budget import Budget, TooManyItemsets
+from .counters.choice import choose_counter
+from .encoding import Support, count_baskets, encode, item_counts, thresholds
 from .lattice import Lattice, Scope
-from .levels import find_levels
+from .levels import apriori
 from .support import Search
-from .watch import Watch
 
-UNROLLED_LEVELS = 16
 # With no support given, one is chosen that gives at most this many itemsets.
 USEFUL_ITEMSETS = 5_000
 # With --by, it also asks for this many baskets, or small segments would fill the result.
@@ -25,79 +23,73 @@ SEGMENT_FLOOR = 10
 FITTING_ITEMSETS = 20_000
 
 
-def mine_lattice(
-    data: Data,
-    options: Options,
-    scope: Scope,
-    support: Support | Search,
-    unrolled: int = UNROLLED_LEVELS,
-) -> Lattice:
-    engine = data.engine
-    search = support if isinstance(support, Search) else None
-    engine.journal.begin("Encode the baskets")
-    with engine.snapshot():
-        source = count_baskets(data)
-        counts: Relation = item_counts(source, options, scope.required)
-        if isinstance(support, Search):
-            counts = engine.store("item_counts", engine.dialect.select(counts))
-            # Repeats inflate these counts, which at worst starts the search too high.
-            support = support.start(engine, counts, source.baskets)
-        encoded = encode(source, counts, thresholds(source, support))
-    lattice = Lattice(source, scope, support, encoded.segments, encoded.items)
-    watch = Watch(lattice, options, search, unrolled)
-    counter = choose_counter(lattice, encoded, watch)
-    find_levels(lattice, counter, data.ancestors, watch)
-    counter.close()
-    watch.finish()
-    engine.drop(counts)
-    return lattice
+@dataclass(frozen=True)
+class Miner:
+    lines: Transactions
+    options: Mining
+    # How many levels a script has, if the scope sets no depth.
+    unrolled: int | None = None
 
+    @property
+    def most_itemsets(self) -> int:
+        return self.options.max_itemsets or MAX_ITEMSETS
 
-def mine_within_budget(
-    data: Data, options: Options, scope: Scope, support: Support, unrolled: int = UNROLLED_LEVELS
-) -> Lattice:
-    """Mine at the given support. If that is too low, the refusal names one that is not."""
-    before = set(data.engine.work)
-    try:
-        return mine_lattice(data, options, scope, support, unrolled)
-    except TooManyItemsets as refusal:
-        discard_since(data.engine, before)
-        ways = refusal.ways
-        if not data.lines.by:
-            with suppress(BudgetError):
-                ways = [str(_search(data, options, scope, FITTING_ITEMSETS).support), *ways]
-        raise TooManyItemsets(refusal.cause, ways) from None
+    def mine(self, scope: Scope, support: Support | Search, most_itemsets: int = 0) -> Lattice:
+        engine = self.lines.engine
+        search = support if isinstance(support, Search) else None
+        engine.journal.begin("Encode the baskets")
+        with engine.snapshot():
+            census = count_baskets(self.lines)
+            counts: Relation = item_counts(census, scope.required)
+            if isinstance(support, Search):
+                counts = engine.store("item_counts", engine.dialect.select(counts))
+                # Repeats inflate these counts, which at worst starts the search too high.
+                support = support.start(engine, counts, census.baskets)
+            coded = encode(census, counts, thresholds(census, support))
+        engine.drop(counts)
 
+        lattice = Lattice(census, scope, support, coded.segments, coded.items)
+        budget = Budget(lattice, most_itemsets or self.most_itemsets, rising=search is not None)
+        counter = choose_counter(lattice, coded, self.options.counting, budget)
+        apriori(lattice, counter, budget, search, scope.depth or self.unrolled, self.options.trace)
+        return lattice
 
-def mine_with_useful_support(data: Data, options: Options, scope: Scope) -> Lattice:
-    """Mine at a support chosen from the data, and say which."""
-    whole = replace(data, lines=replace(data.lines, by_names=()))
-    lattice = _search(whole, options, scope, USEFUL_ITEMSETS)
-    support, baskets = lattice.support, lattice.source.baskets
-    count = support.of(baskets)
-    if data.lines.by:
-        support = Support(support.share or Fraction(count, max(baskets, 1)), SEGMENT_FLOOR)
-    if baskets:
-        data.engine.journal.notice(
-            f"No support was given. Chose {support}"
-            + ("." if data.lines.by else f" ({count:,} of {baskets:,} baskets).")
-        )
-    return mine_lattice(data, options, scope, support) if data.lines.by else lattice
+    def within_budget(self, scope: Scope, support: Support) -> Lattice:
+        """Mine at the given support. If that is too low, the refusal names one that is not."""
+        before = set(self.lines.engine.work)
+        try:
+            return self.mine(scope, support)
+        except TooManyItemsets as refusal:
+            self.lines.engine.drop_all_but(before)
+            ways = refusal.ways
+            if not self.lines.by:
+                with suppress(BudgetError):
+                    ways = [str(self.search_for(scope, FITTING_ITEMSETS).support), *ways]
+            raise TooManyItemsets(refusal.cause, ways) from None
 
+    def at_useful_support(self, scope: Scope) -> Lattice:
+        """Mine at a support chosen from the data, and say which."""
+        by, whole = self.lines.by, replace(self, lines=replace(self.lines, by_names=()))
+        lattice = whole.search_for(scope, USEFUL_ITEMSETS)
+        support, baskets = lattice.support, lattice.census.baskets
+        count = support.of(baskets)
+        if by:
+            support = Support(support.share or Fraction(count, max(baskets, 1)), SEGMENT_FLOOR)
+        if baskets:
+            self.lines.engine.journal.notice(
+                f"No support was given. Chose {support}"
+                + ("." if by else f" ({count:,} of {baskets:,} baskets).")
+            )
+        return self.mine(scope, support) if by else lattice
 
-def _search(data: Data, options: Options, scope: Scope, itemsets: int) -> Lattice:
-    """Mine at a round support that gives at most this many itemsets."""
-    search = Search(min(itemsets, options.itemset_budget), rounded=True)
-    # While the support rises, a level may overshoot the budget that the result will meet.
-    lenient = replace(options, max_itemsets=max(options.itemset_budget, MAX_ITEMSETS))
-    lattice = mine_lattice(data, lenient, scope, search)
-    if search.crowded and not data.engine.size(lattice.itemsets):
-        raise BudgetError(
-            f"Over {search.keep:,} itemsets tie for most frequent, so no support gives a short "
-            "answer. Give --max-length, or --kind closed, or a support."
-        )
-    return lattice
-
-
-def discard_since(engine: Engine, kept: set[str]) -> None:
-    engine.drop(*(Table(name) for name in engine.work if name not in kept))
+    def search_for(self, scope: Scope, itemsets: int) -> Lattice:
+        """Mine at a round support that gives at most this many itemsets."""
+        search = Search(min(itemsets, self.most_itemsets), rounded=True)
+        # While the support rises, a level may overshoot the budget that the result will meet.
+        lattice = self.mine(scope, search, max(self.most_itemsets, MAX_ITEMSETS))
+        if search.crowded and not lattice.engine.size(lattice.itemsets):
+            raise BudgetError(
+                f"Over {search.keep:,} itemsets tie for most frequent, so no support gives a short "
+                "answer. Give --max-length, or --kind closed, or a support."
+            )
+        return lattice

@@ -6,8 +6,8 @@ from itertools import count
 from math import ceil, comb
 
 from ..engines.base import Engine
-from ..statements.relations import Relation, union
-from .baskets import Support
+from ..statements import Relation, union
+from .encoding import Support, thresholds
 from .lattice import Lattice
 
 # A chosen support leaves at most this many items, which keeps the pairs quick to count.
@@ -53,7 +53,12 @@ class Search:
         )
         return int(max(shares, default=0) * self._baskets)
 
-    def raised(self, lattice: Lattice) -> Support | None:
+    def raise_support(self, lattice: Lattice) -> None:
+        """Raise the lattice's support, if its levels so far are too many."""
+        if support := self._raised(lattice):
+            lattice.support, lattice.segments = support, thresholds(lattice.census, support)
+
+    def _raised(self, lattice: Lattice) -> Support | None:
         return self._above(lattice.engine, union(lattice.levels, "count"), self.keep)
 
     def _above(self, engine: Engine, sets: Relation, keep: int) -> Support | None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..journal import Level
-from ..statements.relations import Relation, Table
+from ..statements import Relation, Table
 from .lattice import Lattice
 
 FEW = 40
@@ -13,7 +13,7 @@ def level_names(
     lattice: Lattice, level: Level, below: Relation | None, joined: Table, candidates: Table | None
 ) -> dict[str, list[tuple[list[Any], int | None]]]:
     # The sets of different segments would look alike.
-    if not 0 < level.joined <= FEW or lattice.source.lines.by:
+    if not 0 < level.joined <= FEW or lattice.census.lines.by:
         return {}
     engine, step = lattice.engine, lattice.engine.dialect.step
     sets: Relation = joined

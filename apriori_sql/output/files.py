@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..engines.base import Engine
+from ..engines.server import in_duckdb
 from ..errors import DatabaseError, InputError
-from ..statements.relations import Column, Select
-from .local import in_duckdb
+from ..statements import Column, Select
 
 COPY_OPTIONS = {
     "csv": "FORMAT csv, HEADER",
@@ -22,7 +22,7 @@ COPY_OPTIONS = {
 FORMATS = (*COPY_OPTIONS, "xlsx", "html")
 
 
-def format_of(path: Path) -> str:
+def output_format(path: Path) -> str:
     format = path.suffix.lower().removeprefix(".")
     if format not in FORMATS:
         endings = ", ".join(f".{name}" for name in FORMATS)
@@ -48,7 +48,7 @@ def write_rows(engine: Engine, rows: Select, format: str, path: Path) -> int:
     with in_duckdb(engine, rows) as (duckdb, local):
         dialect = duckdb.dialect
         cells = [_cell(dialect.quote(c.name), c, format) for c in duckdb.columns(local)]
-        return duckdb.copy_to(dialect.select(local, cells).sql, path, COPY_OPTIONS[format])
+        return duckdb.write_file(dialect.select(local, cells).sql, path, COPY_OPTIONS[format])
 
 
 def _cell(name: str, column: Column, format: str) -> str:

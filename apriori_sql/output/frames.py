@@ -4,9 +4,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from ..engines.base import Engine
+from ..engines.server import in_duckdb
 from ..errors import InputError
-from ..statements.relations import Select
-from .local import in_duckdb
+from ..statements import Select
 
 _NEEDS = {"arrow": ["pyarrow"], "pandas": ["pandas"], "polars": ["polars", "pyarrow"]}
 _MLXTEND = {

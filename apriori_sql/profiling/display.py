@@ -2,23 +2,24 @@
 
 from io import StringIO
 
-from rich.console import Console
-from rich.padding import Padding
-from rich.table import Table
-from rich.text import Text
+lazy from rich.console import Console
+lazy from rich.padding import Padding
+lazy from rich.table import Table
+lazy from rich.text import Text
 
 from ..options import percent
 from ..output.text import harmless, readable
-from .findings import Profile
+from .findings import Findings
 
 BAR_WIDTH = 28
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
-def as_text(profile: Profile) -> str:
-    text = StringIO()
-    show(Console(file=text, width=88, force_jupyter=False, color_system=None), profile)
-    return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
+class Profile(Findings):
+    def __repr__(self) -> str:
+        text = StringIO()
+        show(Console(file=text, width=88, force_jupyter=False, color_system=None), self)
+        return "\n".join(line.rstrip() for line in text.getvalue().splitlines())
 
 
 def show(console: Console, profile: Profile) -> None:

@@ -34,7 +34,7 @@ class Sizes:
 
 
 @dataclass(frozen=True, repr=False)
-class Profile:
+class Findings:
     source: str
     baskets: int
     items: int
@@ -60,8 +60,3 @@ class Profile:
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
         return {name: value for name, value in asdict(self).items() if name != "sql"}
-
-    def __repr__(self) -> str:
-        from .display import as_text
-
-        return as_text(self)

@@ -4,12 +4,12 @@ from fractions import Fraction
 from math import ceil
 
 from ..engines.base import Engine
-from ..mining.baskets import Data, Support
+from ..mining.encoding import Support
 from ..mining.lattice import Lattice, Scope
-from ..mining.miner import USEFUL_ITEMSETS, mine_lattice
+from ..mining.miner import USEFUL_ITEMSETS, Miner
 from ..mining.support import Search
-from ..options import Options, percent
-from ..statements.relations import Relation, union
+from ..options import percent
+from ..statements import Relation, union
 from .findings import Rung, Sizes
 
 PERCENTS = "99 98 95 90 80 70 60 50 40 30 20 10 5 2 1 0.5 0.2 0.1 0.05 0.02 0.01"
@@ -34,7 +34,7 @@ class _Climb(Search):
     def start(self, engine: Engine, item_counts: Relation, baskets: int) -> Support:
         return Support(count=self.min_count)
 
-    def raised(self, lattice: Lattice) -> Support | None:
+    def _raised(self, lattice: Lattice) -> Support | None:
         engine, sets = lattice.engine, union(lattice.levels, "count")
         step = engine.dialect.step
         too_low = engine.fetch(step("level/nth", sets=sets, skip=self.keep))
@@ -50,20 +50,20 @@ class _Climb(Search):
         return Support(count=self.min_count)
 
 
-def climb(data: Data, options: Options, baskets: int, studied: int) -> list[Rung]:
-    """The rungs worth showing, highest first. `data` has `studied` of all the `baskets`."""
-    engine, sampled = data.engine, studied < baskets
+def climb(miner: Miner, baskets: int, studied: int) -> list[Rung]:
+    """The rungs worth showing, highest first. The miner has `studied` of all the `baskets`."""
+    engine, sampled = miner.lines.engine, studied < baskets
     # Of shares that come to one count, the lowest is kept.
     shares = {ceil(share * studied): share for share in SHARES}
     shares = {n: s for n, s in shares.items() if n >= (FEWEST_IN_SAMPLE if sampled else 2)}
     if not shares:
         return []
     search = _Climb(list(shares))
-    lattice = mine_lattice(data, options, Scope(), search)
+    lattice = miner.mine(Scope(), search)
     counting = engine.dialect.step(
         "profile/ladder",
         min_counts=[str(n) for n in shares],
-        levels=union(lattice.levels, "{k} AS size, count"),
+        levels=union(lattice.levels, "count", place="size"),
     )
     found = {n: [int(sets) for sets in counts] for n, *counts in engine.fetch(counting)}
     rungs = []

@@ -5,15 +5,14 @@ from typing import Any
 
 from ..engines.base import Engine
 from ..errors import BudgetError, listing
-from ..mining.baskets import Data, segment_name
-from ..options import Options
-from ..rows import framed
+from ..mining.encoding import segment_name
+from ..run import Run
 from ..sources.hierarchy import apply_taxonomy
-from ..sources.lines import Lines
-from ..sources.pull import Pulled
 from ..sources.source import Source
-from ..statements.relations import Relation, Table
-from .findings import Profile, Sizes
+from ..sources.transactions import Transactions
+from ..statements import Relation, Table
+from .display import Profile
+from .findings import Sizes
 from .ladder import advice, climb, suggested
 
 # Above this many lines, a sample of about two thirds as many is studied closely.
@@ -37,14 +36,13 @@ _DOUBTS = {
 @dataclass(frozen=True)
 class _Tables:
     engine: Engine
-    lines: Lines
+    lines: Transactions
     items: Table  # (item, lines)
     baskets: Table  # (tid_1.., lines)
 
 
-def survey(source: Source, options: Options) -> Profile:
-    engine, step = source.engine, source.engine.dialect.step
-    lines = source.lines(options)
+def survey(run: Run) -> Profile:
+    source, engine, step, lines = run.source, run.engine, run.engine.dialect.step, run.lines
     engine.journal.begin("Count the baskets and items")
     items = engine.store("item_lines", step("profile/items", lines=lines.rows), key_bits=18)
     per_basket = step("profile/baskets", tid=lines.tid, lines=lines.rows)
@@ -53,20 +51,20 @@ def survey(source: Source, options: Options) -> Profile:
     null_tids = _null_tids(source, lines)
     found = Profile(source.title, engine.size(baskets), distinct, total, null_items, null_tids)
     if found.items:
-        found = _studied(found, _Tables(engine, lines, items, baskets), source, options)
+        found = _studied(found, _Tables(engine, lines, items, baskets), run)
     else:
         found = replace(found, advice="There are no items to mine. Check --item and --where.")
-    return replace(found, sql=framed(engine, engine.journal.statements))
+    return replace(found, sql=engine.script(engine.journal.statements))
 
 
-def _null_tids(source: Source, lines: Lines) -> int:
+def _null_tids(source: Source, lines: Transactions) -> int:
     # --pull leaves these rows in the server.
-    engine = source.server.engine if isinstance(source, Pulled) else source.engine
+    engine = (source.database or source).engine
     with engine.working():
         return engine.size(lines.without_tid) if lines.without_tid else 0
 
 
-def _studied(found: Profile, tables: _Tables, source: Source, options: Options) -> Profile:
+def _studied(found: Profile, tables: _Tables, run: Run) -> Profile:
     engine, lines = tables.engine, tables.lines
     dialect, step = engine.dialect, engine.dialect.step
     share = max(EXACT_LINES * 2 / 3 / found.lines, FEWEST_SAMPLED / found.baskets)
@@ -98,9 +96,9 @@ def _studied(found: Profile, tables: _Tables, source: Source, options: Options) 
             f"Baskets of over {giant:,} items: {_some(names, giant_count)}. "
             "If they are no real baskets, leave them out with --where."
         )
-    data = Data(engine, *apply_taxonomy(source, replace(lines, rows=sample), options))
+    miner = run.miner(apply_taxonomy(run.source, replace(lines, rows=sample), run.reading))
     try:
-        ladder = climb(data, options, found.baskets, int(studied))
+        ladder = climb(miner, found.baskets, int(studied))
     except BudgetError as refusal:
         ladder = []
         warnings.append(f"Supports could not be tried. {refusal}")

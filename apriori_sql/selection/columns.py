@@ -1,11 +1,10 @@
 """Which columns a result has, and which more its options need."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError, unknown
-from ..options import Options
-from ..sources.lines import Lines
-from ..statements.dialects import Dialect
+from ..sources.transactions import Transactions
 from ..statements.measures import ALWAYS, extras, measures
 
 ITEMS = {"itemsets": ["items"], "rules": ["antecedent", "consequent"]}
@@ -26,7 +25,11 @@ class Columns:
     computed: list[str]
 
     @classmethod
-    def of(cls, kind: str, dialect: Dialect, lines: Lines, options: Options) -> "Columns":
+    def of(
+        cls, kind: str, lines: Transactions, sort: str, asked: Sequence[str], filters: Sequence[str]
+    ) -> Columns:
+        """`asked` are the extra measures."""
+        dialect = lines.engine.dialect
         known, by = measures(kind), list(lines.by_names)
         values = VALUES[kind] * lines.has_value
         fixed = [*ITEMS[kind], *COUNTS[kind]]
@@ -35,19 +38,18 @@ class Columns:
                 raise InputError(
                     f"--by {name} has the name of a result column. Rename it, with --query."
                 )
-        for name in options.measure:
+        for name in asked:
             if name != "all" and name not in known:
                 raise unknown(f"measure of {kind}", name, [*extras(kind), "all"])
         sortable = {name.lower(): name for name in (*by, *fixed, *known, *values)}
-        sort = options.sort or ("lift" if kind == "rules" and not is_top_k(options) else "count")
         if sort.lower() not in sortable:
             if sort.lower() in VALUES[kind]:
                 raise InputError(f"--sort {sort} needs --value, such as 'quantity * price'.")
             raise unknown("column to sort by", sort, sortable.values())
         sort = sortable[sort.lower()]
-        asked = extras(kind) if "all" in options.measure else options.measure
+        asked = extras(kind) if "all" in asked else asked
         shown = list(dict.fromkeys(name for name in (*ALWAYS, *asked, sort) if name in known))
-        mentioned = dialect.words(options.filter or "", "--filter")
+        mentioned = dialect.words(filters, "--filter")
         needed = [*shown, *(name for name in known if name in mentioned and name not in shown)]
         return cls(
             kind,
@@ -56,11 +58,5 @@ class Columns:
             needed,
             sort,
             [f"{c} AS {dialect.quote(name)}" for c, name in zip(lines.by, by, strict=True)],
-            [f"{dialect.translate(known[name].formula)} AS {name}" for name in needed] + values,
+            [f"{dialect.expression(known[name].formula)} AS {name}" for name in needed] + values,
         )
-
-
-def is_top_k(options: Options) -> bool:
-    """Whether --top, with no support given, asks for the most frequent rows."""
-    by_count = (options.sort or "count").lower() in ("count", "support")
-    return options.top is not None and not options.has_support and by_count

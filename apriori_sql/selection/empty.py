@@ -1,27 +1,25 @@
 """Why a result has no rows, or an option no effect, and what to try."""
 
-from ..engines.base import Engine
 from ..errors import listing
-from ..mining.baskets import Data
 from ..mining.lattice import Lattice
-from ..options import RULES, SELECTION, Options, flag, options_of
-from ..sources.lines import Lines
-from ..statements.relations import Relation
+from ..options import Question, flag
+from ..options.mining import RuleQuestion
+from ..sources.transactions import Transactions
+from ..statements import Relation
 
 # A longer list of items was not typed, and need not all occur.
 MOST_CHECKED = 100
 _NARROWING = [
-    option.name
-    for option in options_of(SELECTION, RULES)
-    if option.name
-    not in ("measure", "sort", "top", "top_per_antecedent", "max_rules", "correction")
+    name
+    for name in RuleQuestion.options()
+    if name not in ("measure", "sort", "top", "top_per_antecedent", "max_rules", "correction")
 ]
 
 
-def why_empty(lattice: Lattice, options: Options, rules: bool) -> str:
-    engine, dialect, source = lattice.engine, lattice.engine.dialect, lattice.source
-    if not source.baskets:
-        cause = "no row passes --where" if options.where else "the source has no row with a tid"
+def why_empty(lattice: Lattice, options: Question, rules: bool, filtered: bool) -> str:
+    engine, dialect, census = lattice.engine, lattice.engine.dialect, lattice.census
+    if not census.baskets:
+        cause = "no row passes --where" if filtered else "the source has no row with a tid"
         return f"There are no baskets: {cause}."
     narrowing = [flag(name) for name in _NARROWING if name in options.given()]
     if not engine.size(lattice.segments):
@@ -29,10 +27,10 @@ def why_empty(lattice: Lattice, options: Options, rules: bool) -> str:
     if not engine.size(lattice.itemsets) and not lattice.scope.required:
         best = dialect.step(
             "prepare/best_item",
-            lines=source.lines.rows,
-            segment=source.segment or 1,
-            tid=source.lines.tid,
-            is_excluded=source.lines.among(dialect, "item", options.exclude),
+            lines=census.lines.rows,
+            segment=census.segment or 1,
+            tid=census.lines.tid,
+            is_excluded=census.lines.is_excluded,
             segments=lattice.segments,
         )
         for count, baskets in engine.fetch(best):
@@ -58,30 +56,32 @@ def why_empty(lattice: Lattice, options: Options, rules: bool) -> str:
     return f"Nothing frequent passes {listing(narrowing)}. Loosen that, or lower the support."
 
 
-def unknown_items(data: Data, given: Lines, options: Options) -> str | None:
+def unknown_items(
+    lines: Transactions, given: Transactions, options: Question, labelled: bool
+) -> str | None:
     """A notice for the items named in options that the source does not have.
 
     `given` are the lines before a taxonomy added categories and took excluded items out.
     """
-    named = [*options.exclude, *options.containing, *options.antecedent, *options.consequent]
+    named = [*lines.excluded, *options.containing, *options.antecedent, *options.consequent]
     if len(named) > MOST_CHECKED:
         return None
-    missing = _absent(data.engine, data.lines, named)
-    if data.ancestors:
-        excluded = [item for item in missing if item in options.exclude]
-        taken_out = set(excluded) - set(_absent(data.engine, given, excluded))
+    missing = _absent(lines, named)
+    if lines.ancestors:
+        excluded = [item for item in missing if item in lines.excluded]
+        taken_out = set(excluded) - set(_absent(given, excluded))
         missing = [item for item in missing if item not in taken_out]
     if not missing:
         return None
-    hint = "Give items, not their labels." if options.labels is not None else "Check the spelling."
+    hint = "Give items, not their labels." if labelled else "Check the spelling."
     return f"No basket holds {listing(map(repr, missing))}. {hint}"
 
 
-def _absent(engine: Engine, lines: Lines, items: list[str]) -> list[str]:
+def _absent(lines: Transactions, items: list[str]) -> list[str]:
     if not items:
         return []
-    dialect = engine.dialect
-    found = [f"count(CASE WHEN {lines.among(dialect, 'item', (i,))} THEN 1 END)" for i in items]
+    engine, dialect = lines.engine, lines.engine.dialect
+    found = [f"count(CASE WHEN {lines.among('item', (i,))} THEN 1 END)" for i in items]
     (counts,) = engine.fetch(dialect.step("prepare/present", lines=lines.rows, found=found))
     return [item for item, count in zip(items, counts, strict=True) if not count]
 

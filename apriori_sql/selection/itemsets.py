@@ -1,26 +1,25 @@
 """The itemsets that were asked for, spelled out."""
 
 from ..mining.lattice import Lattice
-from ..options import Options
+from ..options import Question
 from ..sources.hierarchy import label_or_item
-from ..statements.relations import Relation, Select, Table
-from .columns import Columns
+from ..statements import Relation, Select, Table
 from .kinds import of_kind
+from .question import columns_for, longest
 from .ranking import Selection, rank
-from .scope import longest
 from .value import value_shares
 
 
-def select_itemsets(lattice: Lattice, options: Options, labels: Relation | None) -> Selection:
+def select_itemsets(lattice: Lattice, options: Question, labels: Relation | None) -> Selection:
     engine, step = lattice.engine, lattice.engine.dialect.step
-    columns = Columns.of("itemsets", engine.dialect, lattice.source.lines, options)
+    columns = columns_for("itemsets", lattice.census.lines, options)
     engine.journal.begin("Select the itemsets")
     itemsets, members = of_kind(lattice, options.kind)
     chosen = wanted(lattice, itemsets, members, options, rules=False)
     if isinstance(chosen, Select):
         chosen = engine.store("chosen", chosen)
     valued: Relation = chosen
-    if lattice.source.lines.has_value:
+    if lattice.census.lines.has_value:
         valued = step("value/itemsets", itemsets=chosen, shares=value_shares(lattice, chosen))
     rows = step(
         "select/itemset_rows",
@@ -34,7 +33,7 @@ def select_itemsets(lattice: Lattice, options: Options, labels: Relation | None)
 
 
 def wanted(
-    lattice: Lattice, itemsets: Relation, members: Relation, options: Options, rules: bool
+    lattice: Lattice, itemsets: Relation, members: Relation, options: Question, rules: bool
 ) -> Relation:
     """Those of the itemsets that have the wanted length and items."""
     max_length = longest(options, rules)
@@ -51,7 +50,7 @@ def wanted(
 
 def holding(lattice: Lattice, members: Relation, items: tuple[str, ...]) -> Select | None:
     dialect = lattice.engine.dialect
-    required = lattice.source.lines.among(dialect, "items.item", items)
+    required = lattice.census.lines.among("items.item", items)
     if required is None:
         return None
     return dialect.step(
@@ -75,7 +74,12 @@ def names(lattice: Lattice, members: Relation, labels: Relation | None, sets: Re
     """The item arrays of some sets."""
     # Where nearly every joined set is wanted, naming them all is cheaper than picking.
     joined = sum(level.joined for level in lattice.report[2:])
-    every = sets is lattice.itemsets and joined < 1.2 * lattice.size and not lattice.engine.inline
+    every = (
+        isinstance(sets, Table)
+        and sets is lattice.itemsets
+        and joined < 1.2 * lattice.size
+        and sets.rows is not None
+    )
     select = lattice.engine.dialect.step(
         "select/names",
         members=members,

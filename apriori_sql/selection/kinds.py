@@ -1,7 +1,7 @@
 """Closed, maximal and generator itemsets."""
 
 from ..mining.lattice import Lattice
-from ..statements.relations import Relation, Select, union
+from ..statements import Relation, Select, union
 
 
 def of_kind(lattice: Lattice, kind: str) -> tuple[Relation, Relation]:

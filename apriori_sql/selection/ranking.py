@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from ..engines.base import Engine
 from ..errors import blamed
-from ..options import Options
-from ..statements.relations import Relation, Select
+from ..options import Ranking
+from ..statements import Dialect, Relation, Select
 from .columns import ITEMS, Columns
 
 ASCENDING = ("p_value", "imbalance", "items", "antecedent", "consequent")
@@ -24,9 +24,19 @@ class Selection:
     # A relation with as many rows, which is cheaper to count.
     counted: Relation
 
+    def ordered(self, dialect: Dialect, limit: int | None = None) -> Select:
+        return Select(
+            dialect.select(self.rows, order=self.order, limit=limit).text, "The result, best first."
+        )
+
 
 def rank(
-    engine: Engine, rows: Select, counted: Relation, columns: Columns, options: Options
+    engine: Engine,
+    rows: Select,
+    counted: Relation,
+    columns: Columns,
+    options: Ranking,
+    per_antecedent: int | None = None,
 ) -> Selection:
     dialect, quote = engine.dialect, engine.dialect.quote
     by = [quote(name) for name in columns.by]
@@ -35,8 +45,7 @@ def rank(
     best = [f"{quote(columns.sort)}{'' if ascending else ' DESC'} NULLS LAST", *ITEMS[columns.kind]]
     narrowed = rows
     if options.filter:
-        narrowed = dialect.select(rows, shown, f"({dialect.fragment(options.filter, '--filter')})")
-    per_antecedent = options.top_per_antecedent if columns.kind == "rules" else None
+        narrowed = dialect.select(rows, shown, dialect.condition(options.filter, "--filter"))
     for group, top in (([*by, "antecedent"], per_antecedent), (by, options.top)):
         if top and group:
             narrowed = dialect.step(

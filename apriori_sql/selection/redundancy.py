@@ -1,7 +1,7 @@
 """Compares each rule with the rules that have the same consequent and a smaller antecedent."""
 
 from ..mining.lattice import Lattice
-from ..statements.relations import Table, union
+from ..statements import Table, union
 
 
 def with_generalizations(lattice: Lattice, rules: Table, drop_redundant: bool) -> Table:
@@ -29,7 +29,7 @@ def with_generalizations(lattice: Lattice, rules: Table, drop_redundant: bool) -
             "rules/redundancy",
             rules=rules,
             best=union(best),
-            drop_redundant="TRUE" if drop_redundant else None,
+            drop_redundant=drop_redundant,
         ),
     )
     engine.drop(rules, *links, *best)

@@ -5,19 +5,19 @@ from math import comb
 
 from ..errors import BudgetError
 from ..mining.lattice import Lattice
-from ..options import Options, ratio
-from ..statements.relations import Relation, Select, union
-from .columns import Columns
+from ..options import Question, ratio
+from ..statements import Relation, Select, Table, union
 from .itemsets import holding, names, wanted
 from .kinds import of_kind
+from .question import columns_for
 from .ranking import Selection, rank
 from .redundancy import with_generalizations
 from .value import value_shares
 
 
-def select_rules(lattice: Lattice, options: Options, labels: Relation | None) -> Selection:
+def select_rules(lattice: Lattice, options: Question, labels: Relation | None) -> Selection:
     engine, dialect, step = lattice.engine, lattice.engine.dialect, lattice.engine.dialect.step
-    columns = Columns.of("rules", dialect, lattice.source.lines, options)
+    columns = columns_for("rules", lattice.census.lines, options)
     engine.journal.begin("Rules")
     chosen = engine.store("rules", _passing(lattice, options))
     if options.non_redundant or "improvement" in columns.needed:
@@ -25,7 +25,7 @@ def select_rules(lattice: Lattice, options: Options, labels: Relation | None) ->
     rules: Relation = chosen
     if "p_value" in columns.needed and not options.significant:
         rules = engine.store("tested", step("rules/fisher", rules=rules))
-    if lattice.source.lines.has_value:
+    if lattice.census.lines.has_value:
         shares = value_shares(lattice, dialect.select(chosen, "itemset AS id"))
         rules = step("value/rules", rules=rules, shares=shares, members=lattice.members)
     # Finding which sets the rules mention pays only if that may be few of them.
@@ -39,10 +39,10 @@ def select_rules(lattice: Lattice, options: Options, labels: Relation | None) ->
         names=names(lattice, lattice.members, labels, sides),
         segments=lattice.segments if columns.by else None,
     )
-    return rank(engine, rows, chosen, columns, options)
+    return rank(engine, rows, chosen, columns, options, options.top_per_antecedent)
 
 
-def _passing(lattice: Lattice, options: Options) -> Select:
+def _passing(lattice: Lattice, options: Question) -> Select:
     engine, step = lattice.engine, lattice.engine.dialect.step
     kind, members = of_kind(lattice, options.kind)
     # The correction is for every rule that could have passed, so all of them are tested.
@@ -78,7 +78,7 @@ def _passing(lattice: Lattice, options: Options) -> Select:
 
 
 def _splits(
-    lattice: Lattice, itemsets: Relation, confidence: Fraction, options: Options
+    lattice: Lattice, itemsets: Relation, confidence: Fraction, options: Question
 ) -> list[Relation]:
     """The confident rules, by the size of their consequent."""
     engine, step = lattice.engine, lattice.engine.dialect.step
@@ -103,8 +103,8 @@ def _splits(
             made, last = sum(map(engine.size, splits)), engine.size(rules)
             _check(lattice, itemsets, options, made + last)
         splits.append(engine.store(f"rules_{size}", rules) if size < most else rules)
-        if engine.connected and not engine.inline and size < most:
-            last = engine.size(splits[-1])
+        if isinstance(stored := splits[-1], Table) and stored.rows is not None:
+            last = stored.rows
             engine.journal.begin("Rules", f"{made + last:,} so far")
             if not last:
                 break
@@ -112,7 +112,7 @@ def _splits(
     return splits
 
 
-def _check(lattice: Lattice, itemsets: Relation, options: Options, rules: int) -> None:
+def _check(lattice: Lattice, itemsets: Relation, options: Question, rules: int) -> None:
     if rules <= options.max_rules:
         return
     dialect = lattice.engine.dialect

@@ -1,15 +1,13 @@
 """--top with no support: lowers the support until enough rows pass."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from ..errors import BudgetError, InputError
-from ..mining.baskets import Data
 from ..mining.budget import TooManyItemsets
 from ..mining.lattice import Lattice, Scope
-from ..mining.miner import discard_since, mine_lattice
+from ..mining.miner import Miner
 from ..mining.support import Search
-from ..options import Options
+from ..options import Question
 from .ranking import Selection
 
 # A first guess at the itemsets it takes to find one row, when not every itemset is one.
@@ -18,12 +16,16 @@ SEARCHED_ITEMSETS = 1_000_000
 
 
 def most_frequent(
-    data: Data, options: Options, scope: Scope, rules: bool, select: Callable[[Lattice], Selection]
+    miner: Miner,
+    options: Question,
+    scope: Scope,
+    rules: bool,
+    select: Callable[[Lattice], Selection],
 ) -> tuple[Lattice, Selection]:
     """Exact, because whatever the support, every row at or above it is found."""
-    engine, top = data.engine, options.top or 1
+    engine, top = miner.lines.engine, options.top or 1
     for name, given in (
-        ("--by", options.by),
+        ("--by", miner.lines.by),
         ("--kind maximal", options.kind == "maximal"),
         ("--significant", rules and options.significant),
     ):
@@ -31,18 +33,17 @@ def most_frequent(
             raise InputError(
                 f"--top with {name} needs a support. Give --min-support or --min-count."
             )
-    if top > (options.max_rules if rules else options.itemset_budget):
+    if top > (options.max_rules if rules else miner.most_itemsets):
         raise BudgetError(f"--top {top} is over the budget. Lower it, or give a support.")
     filtered = rules or scope != Scope(scope.depth) or options.filter or options.min_length
     search = Search(top * (ITEMSETS_PER_ROW if filtered else 1), rounded=False)
     # A question with fewer answers than it asks for would go down to one basket, and explode.
-    if options.max_itemsets is None:
-        options = replace(options, max_itemsets=max(SEARCHED_ITEMSETS, 2 * search.keep))
+    most_itemsets = miner.options.max_itemsets or max(SEARCHED_ITEMSETS, 2 * search.keep)
     reached = ""
     while True:
         before = set(engine.work)
         try:
-            lattice = mine_lattice(data, options, scope, search)
+            lattice = miner.mine(scope, search, most_itemsets)
         except TooManyItemsets as refusal:
             raise BudgetError(
                 f"The search for the top {top:,} met too many itemsets at a count of "
@@ -54,7 +55,7 @@ def most_frequent(
         if found >= top or search.min_count == 1:
             return lattice, selection
         reached = f"With {lattice.support} there are {found:,} such rows. "
-        discard_since(engine, before)
+        engine.drop_all_but(before)
         if search.crowded:
             search.keep *= min(max(3, 2 * top // max(found, 1)), 10)
         else:

@@ -1,25 +1,24 @@
 """--value: what each item of an itemset brings in."""
 
-from ..mining.baskets import numbered
 from ..mining.lattice import Lattice
-from ..statements.relations import Relation, Select, Table, union
+from ..statements import Relation, Select, Table, union
 
 
 def value_shares(lattice: Lattice, wanted: Relation) -> Table:
     """(id, item, value) for the wanted sets, from the baskets that hold each."""
     engine, dialect, step = lattice.engine, lattice.engine.dialect, lattice.engine.dialect.step
-    source = lattice.source
-    keys = dialect.select(source.lines.rows, f"DISTINCT {', '.join(source.key)}")
-    stored, numbers = numbered(engine, "numbers", keys)
+    census = lattice.census
+    keys = dialect.select(census.lines.rows, f"DISTINCT {', '.join(census.key)}")
+    stored, numbers = engine.store_numbered("numbers", keys)
     amounts = engine.store(
         "amounts",
         step(
             "value/amounts",
-            lines=source.lines.rows,
+            lines=census.lines.rows,
             items=lattice.items,
-            segment=source.segment,
+            segment=census.segment,
             numbers=numbers,
-            same_basket=source.same_basket("numbers"),
+            same_basket=census.same_basket("numbers"),
         ),
     )
     prefixes: list[Table] = []

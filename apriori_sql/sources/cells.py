@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from ..engines.base import Engine
 from ..errors import InputError
-from ..statements.relations import Column, Relation, Select
-from . import clues
-from .grid import SAMPLE_ROWS, Grid
-from .lines import Lines
+from ..ingest import clues
+from ..ingest.grid import SAMPLE_ROWS, Grid
+from ..statements import Column, Relation, Select
 from .notations import BOOLEAN, COMMA, DATES, EXACT, INTEGER, POINT, Notation
-from .shape import Shape
+from .shape import Layout
+from .transactions import Transactions
 
 _MISFIT = "A later cell is not of the type of the first ones."
 
@@ -19,7 +19,7 @@ class Typing:
     """The columns of a file or frame that a run needs, typed."""
 
     def __init__(
-        self, engine: Engine, grid: Grid, shape: Shape, by: Sequence[str], words: set[str]
+        self, engine: Engine, grid: Grid, shape: Layout, by: Sequence[str], words: set[str]
     ) -> None:
         self.engine, self.grid = engine, grid
         keys, items = {*shape.tid, *by}, set(shape.items)
@@ -34,12 +34,12 @@ class Typing:
             name, mentioned = column.name, column.name.lower() in words
             if name in keys:
                 notations = [*EXACT, *dates] if mentioned else EXACT[:2]
-            elif name in items and shape.layout in ("long", "basket"):
-                notations = [INTEGER] if mentioned or shape.layout == "long" else []
+            elif name in items and shape.name in ("long", "basket"):
+                notations = [INTEGER] if mentioned or shape.name == "long" else []
             elif mentioned:
                 notations = [*EXACT, BOOLEAN, *numbers, *dates]
             elif name in items or name == shape.packed:
-                with_commas = shape.layout == "categorical" and not shape.packed
+                with_commas = shape.name == "categorical" and not shape.packed
                 with_commas = with_commas and self._has_commas(place)
                 notations = numbers if with_commas else []
             else:
@@ -183,7 +183,7 @@ def typed(
     return replace(grid, rows=rows, columns=described)
 
 
-def integer_items(engine: Engine, lines: Lines) -> Lines:
+def integer_items(engine: Engine, lines: Transactions) -> Transactions:
     """The lines with integer items, if every item is a plain integer."""
     misfit = _on(f"@ IS NOT NULL AND NOT coalesce({INTEGER.fits}, false)", "item")
     if engine.fetch(engine.dialect.select(lines.rows, "1", misfit, limit=1)):

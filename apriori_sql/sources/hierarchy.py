@@ -4,18 +4,18 @@ from dataclasses import replace
 from typing import Any
 
 from ..errors import InputError, listing
-from ..options import Options
-from ..statements.dialects import Dialect
-from ..statements.relations import Column, Relation, Select
-from .lines import Lines
+from ..options import Reading
+from ..statements import Column, Dialect, Relation, Select
 from .names import find_column
 from .source import Source
+from .transactions import Transactions
 
 
-def apply_taxonomy(source: Source, lines: Lines, options: Options) -> tuple[Lines, Relation | None]:
-    """The lines with their ancestors, and the (child, ancestor) pairs that must stay apart."""
+def apply_taxonomy(source: Source, lines: Transactions, options: Reading) -> Transactions:
+    """The lines with their ancestors."""
+    lines = replace(lines, excluded=options.exclude)
     if options.taxonomy is None:
-        return lines, None
+        return lines
     engine, dialect = source.engine, source.engine.dialect
     rows, columns = _two_columns(source, options.taxonomy, "--taxonomy", ("child", "parent"))
     # Items and categories share one array, so they need one type.
@@ -27,24 +27,20 @@ def apply_taxonomy(source: Source, lines: Lines, options: Options) -> tuple[Line
             f"The taxonomy has a cycle through {listing(child for (child,) in cycle)}. "
             "Remove the row that makes an item its own ancestor."
         )
-    if excluded := lines.among(dialect, "item", options.exclude):
+    if excluded := lines.is_excluded:
         # An excluded item must not count towards its categories, but its basket stays.
         item = f"CASE WHEN NOT ({excluded}) THEN item END AS item"
         lines = replace(lines, rows=dialect.select(lines.rows, [*lines.others, item]))
     if as_text:
-        item = dialect.exact(dialect.translate("CAST(item AS TEXT)"))
+        item = dialect.exact_text("item")
         text = dialect.select(lines.rows, [*lines.others, f"{item} AS item"])
         lines = replace(lines, rows=text, item_kind="text")
-    if engine.connected:
-        known = dialect.step("source/matched", lines=lines.rows, taxonomy=taxonomy)
-        if not engine.fetch(known):
-            engine.journal.notice(
-                "No item is a child in the taxonomy. Its first column is (child)."
-            )
+    if engine.fetch(dialect.step("source/unmatched", lines=lines.rows, taxonomy=taxonomy)):
+        engine.journal.notice("No item is a child in the taxonomy. Its first column is (child).")
     file = "source/rolled_up" if options.roll_up else "source/generalized"
     up = _steps_up(source, taxonomy, options.roll_up) if options.roll_up else ancestors
     generalized = dialect.step(file, others=lines.others, lines=lines.rows, ancestors=up)
-    return replace(lines, rows=engine.store("generalized", generalized)), ancestors
+    return replace(lines, rows=engine.store("generalized", generalized), ancestors=ancestors)
 
 
 def _steps_up(source: Source, taxonomy: Relation, steps: int) -> Relation:
@@ -55,7 +51,7 @@ def _steps_up(source: Source, taxonomy: Relation, steps: int) -> Relation:
     return up
 
 
-def read_labels(source: Source, lines: Lines, given: Any) -> Relation | None:
+def read_labels(source: Source, lines: Transactions, given: Any) -> Relation | None:
     """Rows of (item, name), both as text. `lines` are as the source gave them."""
     given = source.labels if given is None else given
     if given is None:
@@ -70,16 +66,14 @@ def read_labels(source: Source, lines: Lines, given: Any) -> Relation | None:
 
 def label_or_item(dialect: Dialect) -> str:
     """SQL for how an item is shown, where `items` is left-joined to `labels`."""
-    return dialect.exact(dialect.translate("coalesce(labels.name, CAST(items.item AS TEXT))"))
+    return dialect.exact(dialect.expression("coalesce(labels.name, CAST(items.item AS TEXT))"))
 
 
 def _two_columns(
     source: Source, given: Any, option: str, names: tuple[str, str]
 ) -> tuple[Relation, list[Column]]:
     rows = source.lookup(given, option)
-    if not source.engine.connected:
-        return rows, [Column(name, "", "other") for name in names]
-    columns = source.engine.columns(rows)
+    columns = source.engine.columns(rows) or [Column(name, "", "other") for name in names]
     named = [column for name in names if (column := find_column(name, columns))]
     if len(named) != 2 and len(columns) != 2:
         raise InputError(
@@ -94,9 +88,9 @@ def _pairs(
 ) -> Select:
     dialect = source.engine.dialect
     quoted = [dialect.quote(column.name) for column in columns]
-    cast = dialect.translate("CAST(x AS TEXT)" if as_text else "CAST(x AS BIGINT)")
-    values = [cast.replace("(x ", f"({name} ", 1) for name in quoted]
-    values = [dialect.exact(value) for value in values] if as_text else values
+    values = [
+        dialect.exact_text(name) if as_text else dialect.cast(name, "BIGINT") for name in quoted
+    ]
     return dialect.select(
         rows,
         [f"{value} AS {name}" for value, name in zip(values, names, strict=True)],

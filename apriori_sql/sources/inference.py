@@ -4,20 +4,20 @@ import re
 from collections.abc import Sequence
 
 from ..errors import InputError, listing
-from ..options import Options
-from . import clues
-from .grid import Grid
+from ..ingest import clues
+from ..ingest.grid import Grid
+from ..options import Reading
 from .long import tid_and_item
 from .names import find_column, resolve_column
-from .shape import Shape, ambiguous, as_typed
+from .shape import Layout, ambiguous
 
 
-def infer(grid: Grid, options: Options) -> Shape:
+def infer(grid: Grid, options: Reading) -> Layout:
     return _Inference(grid, options).shape()
 
 
 class _Inference:
-    def __init__(self, grid: Grid, options: Options) -> None:
+    def __init__(self, grid: Grid, options: Reading) -> None:
         self.grid, self.options = grid, options
         self.columns = {column.name: column for column in grid.columns}
         self.places = {name: place for place, name in enumerate(self.columns)}
@@ -26,7 +26,7 @@ class _Inference:
         # The columns that no option has given another part.
         self.free = [name for name in self.columns if name not in (*self.tid, *self.by)]
 
-    def shape(self) -> Shape:
+    def shape(self) -> Layout:
         layout = self.options.layout or self.grid.layout or self._layout()
         if layout != "long" and any(self.options.segments.values()):
             raise InputError(f"In the {layout} layout, --by takes only the name of a column.")
@@ -46,7 +46,7 @@ class _Inference:
             for title in (self.grid.title(column.name) for column in (*tid, item)):
                 if titles.count(title) > 1 and not title.isdecimal():
                     raise InputError(f"Several columns are named {title}. Rename all but one.")
-            return Shape(layout, tuple(column.name for column in tid), (item.name,))
+            return Layout(layout, tuple(column.name for column in tid), (item.name,))
         if layout != "basket" and self.item:
             raise InputError(f"In the {layout} layout every column gives items. Leave out --item.")
         if layout == "onehot" and not self.grid.header:
@@ -57,7 +57,7 @@ class _Inference:
         if not rest:
             raise InputError(f"No column is left for the items among {listing(self.columns)}.")
         items, separator = self._basket(rest) if layout == "basket" else (rest, None)
-        return Shape(layout, self.tid or guessed, items, separator, bool(guessed))
+        return Layout(layout, self.tid or guessed, items, separator, bool(guessed))
 
     def _layout(self) -> str:
         if self._arrays(self.item or self.free):
@@ -126,7 +126,7 @@ class _Inference:
         """A comma alone is not enough: an item may be called "Mug, red"."""
         separator = self._separator(name)
         bars = separator == "|" and not clues.names_item(name)
-        told = self.options.delimiter and as_typed(self.options.delimiter) == separator
+        told = self.options.delimiter and self.options.delimiter == separator
         return bool(separator and (separator == "[" or bars or told or clues.names_list(name)))
 
     def _has_one_row_each(self, item: str) -> bool:
@@ -156,7 +156,7 @@ class _Inference:
 
     def _filtered_words(self) -> list[str]:
         """Columns of words or dates that are there for --where, and so are no one-hot items."""
-        where = re.sub(r"'[^']*'", "", self.options.where or "").lower()
+        where = re.sub(r"'[^']*'", "", " ".join(self.options.where)).lower()
         named = (
             name
             for name in self.free
@@ -215,8 +215,8 @@ class _Inference:
         if self.columns[name].kind != "text":
             return None
         given = self.options.delimiter
-        if given and as_typed(given) != self.grid.delimiter:
-            return as_typed(given)
+        if given and given != self.grid.delimiter:
+            return given
         cells = self._cells(name)
         if all(map(clues.is_number, cells)) and self.grid.delimiter not in (None, ","):
             return None

@@ -1,37 +1,38 @@
 """Reshapes the basket, onehot and categorical layouts into lines, in SQL."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ..engines.base import Engine
 from ..errors import InputError
-from ..options import Options
-from ..statements.relations import Column, Kind, Relation, Select, Table
-from ..statements.values import literal_rows
-from . import clues
-from .grid import Grid
-from .lines import Lines, numbered
-from .long import check_expressions, compared_exactly, condition, long_lines
+from ..ingest import clues
+from ..ingest.grid import Grid
+from ..options import Reading
+from ..statements import Column, Kind, Relation, Select, Table
+from .long import check_expressions, long_lines
 from .names import resolve_column
-from .shape import Shape
+from .shape import Layout
+from .transactions import Transactions, numbered_names
 
 
-def reshape(engine: Engine, grid: Grid, shape: Shape, options: Options, stable: bool) -> Lines:
+def reshape(
+    engine: Engine, grid: Grid, shape: Layout, options: Reading, stable: bool
+) -> Transactions:
     """`stable` says that the grid is stored, so that reading it again is cheap."""
-    if shape.layout == "long":
-        named = replace(options, tid=shape.tid, item=shape.items[0])
-        return long_lines(engine, grid.rows, grid.columns, named, stable)
+    if shape.name == "long":
+        return long_lines(engine, grid.rows, grid.columns, shape, options, stable)
     check_expressions(engine, grid.rows, options)
     wide = _Wide(engine, grid, shape, options)
-    rows, kind = getattr(wide, shape.layout)()
+    rows, kind = getattr(wide, shape.name)()
     by = tuple(column.name for column in wide.by)
-    return Lines(rows, tuple(column.name for column in wide.tid) or ("tid",), kind, by)
+    return Transactions(
+        engine, rows, tuple(column.name for column in wide.tid) or ("tid",), kind, by
+    )
 
 
 class _Wide:
     """Rows that each hold a whole basket. A method for each layout gives the stored lines."""
 
-    def __init__(self, engine: Engine, grid: Grid, shape: Shape, options: Options) -> None:
+    def __init__(self, engine: Engine, grid: Grid, shape: Layout, options: Reading) -> None:
         self.engine, self.dialect = engine, engine.dialect
         self.grid, self.shape, self.options = grid, shape, options
         columns = {column.name: column for column in grid.columns}
@@ -48,7 +49,10 @@ class _Wide:
                 f"none. To merge rows that share one, give --tid {names}."
             )
             self.tid = []
-        self.keys = [*numbered("tid", len(self.tid) or 1), *numbered("by", len(self.by))]
+        self.keys = [
+            *numbered_names("tid", len(self.tid) or 1),
+            *numbered_names("by", len(self.by)),
+        ]
 
     def basket(self) -> tuple[Table, Kind]:
         first = self.items[0]
@@ -69,7 +73,7 @@ class _Wide:
                 f"The items in {first.name} are lists or records. They must be single values."
             )
         if item.kind == "text":
-            exact = f"{compared_exactly(self.engine, item)} AS item"
+            exact = f"{self.engine.dialect.exact_column(item)} AS item"
             lines = Select(self.dialect.select(lines, [*self.keys, exact]).text, lines.purpose)
         return self.engine.store("lines", lines), item.kind
 
@@ -120,11 +124,9 @@ class _Wide:
 
     def _rows(self, cells: str) -> Select:
         """The keys of each row that --where keeps, and its cells as one array."""
-        named = [compared_exactly(self.engine, column) for column in self.tid]
-        # Spark would bring every row to one machine to number them.
-        on_spark = self.dialect.name == "spark"
-        tid = named or ["monotonically_increasing_id()" if on_spark else "row_number() OVER ()"]
-        keys = [*tid, *(compared_exactly(self.engine, column) for column in self.by)]
+        named = [self.engine.dialect.exact_column(column) for column in self.tid]
+        tid = named or [self.dialect.row_number]
+        keys = [*tid, *(self.engine.dialect.exact_column(column) for column in self.by)]
         present = (f"{self.dialect.quote(column.name)} IS NOT NULL" for column in self.tid)
         return self.dialect.step(
             "layouts/rows",
@@ -132,7 +134,7 @@ class _Wide:
             cells=cells,
             source=self.grid.rows,
             has_tid=" AND ".join(present) or "TRUE",
-            where=condition(self.engine, self.options),
+            where=self.engine.dialect.condition(self.options.where, "--where"),
         )
 
     def _cells(self, absent: tuple[str, ...], nominal: Sequence[bool]) -> Table:
@@ -154,20 +156,19 @@ class _Wide:
             for place, (column, is_nominal) in enumerate(zip(self.items, nominal, strict=True), 1)
         ]
         types = {"place": "INTEGER", "name": "TEXT", "nominal": "BOOLEAN"}
-        names = literal_rows(self.dialect, types, rows, "The columns that give items.")
+        names = self.dialect.literal_rows(types, rows, "The columns that give items.")
         return self.engine.store("names", names)
 
     def _array(self, columns: Sequence[Column], as_text: bool) -> str:
-        cast = self.dialect.translate("CAST(:x AS TEXT)")
         cells = []
         for column in columns:
             cell = self.dialect.quote(column.name)
             if as_text and column.type != "VARCHAR":
-                cell = cast.replace(":x", cell)
+                cell = self.dialect.cast(cell, "TEXT")
             # Columns of different collations cannot share an array.
             collated = column.kind == "text" and not self.grid.facts
             cells.append(self.dialect.exact(cell) if collated else cell)
-        return self.dialect.translate("[:x]").replace(":x", ", ".join(cells))
+        return self.dialect.array(cells)
 
     def _split(self, column: Column, separator: str) -> str:
         cell = self.dialect.quote(column.name)
@@ -180,7 +181,7 @@ class _Wide:
         return " ".join(split.text.removeprefix("SELECT").strip().split("\n")).replace("\0", "\n")
 
     def _names_each_row(self) -> bool:
-        tid = [compared_exactly(self.engine, column) for column in self.tid]
+        tid = [self.engine.dialect.exact_column(column) for column in self.tid]
         missing = " OR ".join(f"{column} IS NULL" for column in tid)
         shared = self.dialect.step("layouts/shared", tid=tid, rows=self.grid.rows, missing=missing)
         return not self.engine.fetch(shared)

@@ -8,30 +8,32 @@ from typing import Any
 
 from ..engines.duckdb import DuckDB
 from ..errors import InputError
+from ..ingest.formats import read_files
+from ..ingest.frames import read_frame, read_pairs
+from ..ingest.grid import Grid
+from ..ingest.paths import spooled, title_of
+from ..ingest.tidy import mending
 from ..journal import Journal
-from ..options import Options
-from ..statements.relations import Relation
+from ..options import Execution, Reading
+from ..statements import Relation
 from .cells import Typing, integer_items
-from .files.formats import read_files
-from .files.paths import spooled, title_of
-from .files.tidy import mending
-from .frames import read_frame, read_pairs
-from .grid import Grid
 from .inference import infer
 from .layouts import reshape
-from .lines import Lines
 from .long import label_column
 from .names import resolve_column
 from .packing import packed
-from .shape import Shape
+from .shape import Layout
 from .source import Source
+from .transactions import Transactions
 
 # Counting the baskets and items of more lines than this would take as long as reading them.
 COUNTED_LINES = 5_000_000
 
 
-def open_data(given: Any, paths: tuple[Path, ...], options: Options, journal: Journal) -> Source:
-    engine = DuckDB.open(":memory:", journal, options)
+def open_data(
+    given: Any, paths: tuple[Path, ...], options: Reading, execution: Execution, journal: Journal
+) -> Source:
+    engine = DuckDB.open(journal, execution)
     with ExitStack() as on_error:
         on_error.callback(engine.close)
         if paths:
@@ -42,7 +44,7 @@ def open_data(given: Any, paths: tuple[Path, ...], options: Options, journal: Jo
         else:
             title, grid = read_frame(engine, given)
         on_error.pop_all()
-    return LocalSource(engine, title, is_database=False, paths=paths, grid=grid)
+    return LocalSource(engine, title, paths, grid=grid)
 
 
 @dataclass
@@ -50,32 +52,38 @@ class LocalSource(Source):
     engine: DuckDB
     grid: Grid = field(kw_only=True)
 
-    def lines(self, options: Options) -> Lines:
+    @property
+    def database(self) -> None:
+        return None
+
+    def names_table(self, name: str) -> bool:
+        return False
+
+    def transactions(self, options: Reading) -> Transactions:
         shape = infer(self.grid, options)
         # Rows with no id are numbered as they come.
-        with self.engine.in_order() if shape.layout != "long" else nullcontext():
+        with self.engine.in_order() if shape.name != "long" else nullcontext():
             lines, no_tid = mending(
                 self.grid, not shape.items, lambda grid: self._read(grid, shape, options)
             )
         self._remark(shape, lines, no_tid)
         return lines
 
-    def _read(self, grid: Grid, shape: Shape, options: Options) -> tuple[Lines, int]:
+    def _read(self, grid: Grid, shape: Layout, options: Reading) -> tuple[Transactions, int]:
         engine, dialect = self.engine, self.engine.dialect
         by = [resolve_column(name, grid.columns).name for name in options.by_columns]
-        words = dialect.words(options.where or "", "--where")
-        words |= dialect.words(options.value or "", "--value")
-        for sql in filter(None, options.segments.values()):
-            words |= dialect.words(sql, "--by")
+        words = dialect.words(options.where, "--where")
+        words |= dialect.words([options.value], "--value")
+        words |= dialect.words(options.segments.values(), "--by")
         if label := label_column(grid.columns, options):
             by.append(label.name)
         grid, shape = packed(engine, grid, shape, [*shape.tid, *by], words)
         typing = Typing(engine, grid, shape, by, words)
-        grid = typing.stored() if shape.layout == "long" else typing.in_place()
+        grid = typing.stored() if shape.name == "long" else typing.in_place()
         no_tid = 0
         if shape.tid and not shape.guessed_tid:
             missing = " OR ".join(f"{dialect.quote(name)} IS NULL" for name in shape.tid)
-            if shape.layout == "long":
+            if shape.name == "long":
                 missing = f"({missing}) AND {dialect.quote(shape.items[0])} IS NOT NULL"
             no_tid = engine.size(dialect.select(grid.rows, "1", missing))
         try:
@@ -84,11 +92,11 @@ class LocalSource(Source):
             if "VARCHAR" in str(error) or "No function matches" in str(error):
                 typing.explain()
             raise
-        if shape.layout == "basket" and lines.item_kind == "text" and grid.untyped:
+        if shape.name == "basket" and lines.item_kind == "text" and grid.untyped:
             lines = integer_items(engine, lines)
         return (self._named(lines, grid.labels, options) if grid.labels else lines), no_tid
 
-    def _named(self, lines: Lines, labels: Relation, options: Options) -> Lines:
+    def _named(self, lines: Transactions, labels: Relation, options: Reading) -> Transactions:
         """Items take the file's names for them, unless a lookup speaks of them by their ids."""
         if options.taxonomy is not None or options.labels is not None:
             self.labels = labels
@@ -100,7 +108,7 @@ class LocalSource(Source):
         self.engine.drop(lines.rows)
         return replace(lines, rows=stored, item_kind="text")
 
-    def _remark(self, shape: Shape, lines: Lines, no_tid: int) -> None:
+    def _remark(self, shape: Layout, lines: Transactions, no_tid: int) -> None:
         engine = self.engine
         engine.journal.replays &= bool(self.paths)
         size = engine.size(lines.rows)

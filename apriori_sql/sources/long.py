@@ -6,33 +6,45 @@ from functools import partial
 
 from ..engines.base import Engine
 from ..errors import InputError, blamed, listing
-from ..options import Options
-from ..statements.relations import Column, Relation
-from .clues import names_basket, names_id, names_item
-from .lines import Lines, numbered
+from ..ingest.clues import names_basket, names_id, names_item
+from ..options import Reading
+from ..statements import Column, Relation
 from .names import find_column, resolve_column
+from .shape import Layout
+from .transactions import Transactions, numbered_names
 
 
 def long_lines(
-    engine: Engine, rows: Relation, columns: Sequence[Column], options: Options, stable: bool
-) -> Lines:
+    engine: Engine,
+    rows: Relation,
+    columns: Sequence[Column],
+    shape: Layout,
+    options: Reading,
+    stable: bool,
+) -> Transactions:
     """`stable` says that `rows` is stored, so that reading it again is cheap and gives the same."""
     dialect = engine.dialect
-    tid, item = tid_and_item(columns, options)
+    *tid, item = (resolve_column(name, columns) for name in (*shape.tid, *shape.items))
     by = _segments(engine, rows, columns, options)
     check_expressions(engine, rows, options)
-    names = [*numbered("tid", len(tid)), "item", *numbered("by", len(by))]
-    sources = [*(compared_exactly(engine, column) for column in (*tid, item)), *by.values()]
+    names = [*numbered_names("tid", len(tid)), "item", *numbered_names("by", len(by))]
+    sources = [*(engine.dialect.exact_column(column) for column in (*tid, item)), *by.values()]
     selected = [f"{sql} AS {name}" for sql, name in zip(sources, names, strict=True)]
     if label := label_column(columns, options):
         selected.append(f"{dialect.quote(label.name)} AS label")
     if options.value:
         selected.append(f"({dialect.fragment(options.value, '--value')}) AS value")
     has_tid = " AND ".join(f"{dialect.quote(column.name)} IS NOT NULL" for column in tid)
-    kept = partial(dialect.step, "source/lines", source=rows, where=condition(engine, options))
+    kept = partial(
+        dialect.step,
+        "source/lines",
+        source=rows,
+        where=engine.dialect.condition(options.where, "--where"),
+    )
     lines = kept(columns=selected, has_tid=has_tid)
     read_once = not stable or options.where or options.value or any(options.segments.values())
-    return Lines(
+    return Transactions(
+        engine,
         engine.store("lines", lines) if read_once else lines,
         tuple(column.name for column in tid),
         item.kind,
@@ -43,28 +55,28 @@ def long_lines(
     )
 
 
-def label_column(columns: Sequence[Column], options: Options) -> Column | None:
+def label_column(columns: Sequence[Column], options: Reading) -> Column | None:
     return find_column(options.labels, columns) if isinstance(options.labels, str) else None
 
 
 def _segments(
-    engine: Engine, rows: Relation, columns: Sequence[Column], options: Options
+    engine: Engine, rows: Relation, columns: Sequence[Column], options: Reading
 ) -> dict[str, str]:
     """The SQL of each segment column, by its name."""
     found = {}
     for name, sql in options.segments.items():
         if sql is None:
             column = resolve_column(name, columns)
-            found[column.name] = compared_exactly(engine, column)
+            found[column.name] = engine.dialect.exact_column(column)
             continue
         found[name] = f"({engine.dialect.fragment(sql, '--by')})"
-        if engine.connected and _planned(engine, rows, found[name], "--by").kind == "text":
+        if any(column.kind == "text" for column in _planned(engine, rows, found[name], "--by")):
             found[name] = engine.dialect.exact(found[name])
     return found
 
 
-def _planned(engine: Engine, rows: Relation, sql: str, option: str) -> Column:
-    """The type of an expression over one row. Beside `*`, an aggregate is refused."""
+def _planned(engine: Engine, rows: Relation, sql: str, option: str) -> list[Column]:
+    """The type of an expression over one row, if known. Beside `*`, an aggregate is refused."""
     select = engine.dialect.step(
         "source/lines",
         columns=[f"{sql} AS planned", "source.*"],
@@ -73,41 +85,26 @@ def _planned(engine: Engine, rows: Relation, sql: str, option: str) -> Column:
         where=None,
     )
     with blamed(option):
-        return engine.columns(select)[0]
+        return engine.columns(select)[:1]
 
 
-def compared_exactly(engine: Engine, column: Column) -> str:
-    name = engine.dialect.quote(column.name)
-    if column.type == "citext":
-        name = f"CAST({name} AS TEXT)"
-    return engine.dialect.exact(name) if column.kind == "text" else name
-
-
-def check_expressions(engine: Engine, rows: Relation, options: Options) -> None:
+def check_expressions(engine: Engine, rows: Relation, options: Reading) -> None:
     """Have the engine plan --where and --value alone, so that a complaint names its option."""
-    if not engine.connected:
-        return
     kept = partial(engine.dialect.step, "source/lines", source=rows, has_tid="TRUE")
-    if where := condition(engine, options):
+    if where := engine.dialect.condition(options.where, "--where"):
         with blamed("--where"):
             engine.columns(kept(columns="1 AS one", where=where))
     if options.value:
         value = f"({engine.dialect.fragment(options.value, '--value')})"
-        amount = _planned(engine, rows, value, "--value")
-        if amount.kind not in ("integer", "number") or amount.type == "money":
-            raise InputError(
-                f"--value must be a number, and {options.value} is {amount.type}. "
-                "Name a numeric column, or CAST it."
-            )
+        for amount in _planned(engine, rows, value, "--value"):
+            if amount.kind not in ("integer", "number") or amount.type == "money":
+                raise InputError(
+                    f"--value must be a number, and {options.value} is {amount.type}. "
+                    "Name a numeric column, or CAST it."
+                )
 
 
-def condition(engine: Engine, options: Options) -> str | None:
-    if options.where is None:
-        return None
-    return f"({engine.dialect.fragment(options.where, '--where')})"
-
-
-def tid_and_item(columns: Sequence[Column], options: Options) -> tuple[list[Column], Column]:
+def tid_and_item(columns: Sequence[Column], options: Reading) -> tuple[list[Column], Column]:
     tid = [resolve_column(name, columns) for name in options.tid]
     item = resolve_column(options.item, columns) if options.item else find_column("item", columns)
     if not tid and (named := find_column("tid", columns)):

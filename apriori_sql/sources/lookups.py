@@ -7,61 +7,35 @@ from typing import Any
 from ..engines.base import Engine
 from ..engines.duckdb import DuckDB
 from ..errors import InputError
+from ..ingest.formats import read_files
+from ..ingest.frames import is_frame, read_frame, read_pairs
+from ..ingest.grid import Grid
+from ..ingest.paths import are_paths, find_files, refuse_url, spooled
+from ..ingest.tidy import mending
 from ..journal import Journal
-from ..options import Options
-from ..statements.relations import Relation, Select, Table
-from ..statements.values import literal_rows
+from ..options import Execution, Reading
+from ..statements import Relation, Select, Table
 from .cells import fitting, typed
-from .files.formats import read_files
-from .files.paths import are_paths, find_files, spooled
-from .files.tidy import mending
-from .frames import is_frame, read_frame, read_pairs
-from .grid import Grid
 from .notations import INTEGER
-from .opening import refuse_url
-
-# DuckDB is slow to parse more rows than this, and can be handed them directly.
-DUCKDB_LITERALS = 2000
-# Any other engine gets them in one statement.
-MAX_LITERALS = 1_000_000
 
 
 def upload(engine: Engine, given: Any, option: str) -> Relation:
     """The rows are read apart first, so that a bad file cannot end a caller's transaction."""
     label = option.strip("-").replace("-", "_") + "_given"
-    purpose = f"The rows of {option}."
-    with closing(DuckDB.open(":memory:", Journal(), Options())) as reader:
+    with closing(DuckDB.open(Journal(), Execution())) as reader:
         try:
             rows, table = mending(_read(reader, given), False, lambda grid: _stored(reader, grid))
+            again = Select(rows.text, f"The rows of {option}.") if are_paths(given) else None
+            return engine.receive(label, reader, table, again)
         except InputError as error:
             raise InputError(f"{option}: {error}") from None
-        size = reader.size(table)
-        if isinstance(engine, DuckDB) and are_paths(given):
-            return engine.store(label, Select(rows.text, purpose))
-        if isinstance(engine, DuckDB) and size > DUCKDB_LITERALS:
-            from ..engines.transfer import copy_to_duckdb
-
-            return copy_to_duckdb(
-                reader,
-                reader.dialect.select(table),
-                engine,
-                f"{label}_{len(engine.journal.statements)}",
-            )
-        if size > MAX_LITERALS:
-            raise InputError(
-                f"{option} has {size:,} rows, and at most {MAX_LITERALS:,} can be sent. "
-                "Put them in a table of the database, and give its name."
-            )
-        types = {column.name: _portable(column.type) for column in reader.columns(table)}
-        values = reader.fetch(reader.dialect.select(table))
-        return engine.store(label, literal_rows(engine.dialect, types, values, purpose))
 
 
 def _read(reader: DuckDB, given: Any) -> Grid:
     refuse_url(given)
     if are_paths(given):
         files = [spooled(reader, path) for path in find_files(given)]
-        return read_files(reader, files, Options(), is_lookup=True)
+        return read_files(reader, files, Reading(), is_lookup=True)
     if is_frame(given):
         return read_frame(reader, given)[1]
     if hasattr(given, "items") and callable(given.items):
@@ -85,12 +59,3 @@ def _stored(reader: DuckDB, grid: Grid) -> tuple[Select, Table]:
     assert isinstance(rows, Select)
     with reader.in_order():
         return rows, reader.store("given", rows)
-
-
-def _portable(type: str) -> str:
-    """The nearest type that every engine has."""
-    base, brackets = type.removesuffix("[]"), "[]" * type.endswith("[]")
-    if base.endswith(("INT", "INTEGER")):
-        return f"BIGINT{brackets}"
-    known = base.startswith(("DOUBLE", "FLOAT", "DECIMAL", "BOOLEAN", "DATE", "TIMESTAMP"))
-    return (base if known else "TEXT") + brackets

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from ..engines.base import Engine, Listed
 from ..errors import InputError, listing, unknown
-from ..statements.relations import Column
+from ..statements import Column
 
 
 def find_table(engine: Engine, name: str, tables: Sequence[Listed]) -> Listed | None:
     """The table that the engine itself would take this name for."""
     parts = engine.dialect.table_parts(name)
-    fold = (lambda text: text) if engine.dialect.name == "postgres" else str.lower
+    fold = (lambda text: text) if engine.dialect.case_sensitive else str.lower
 
     def matches(table: Listed) -> bool:
         typed, full = tuple(map(fold, parts)), tuple(map(fold, table.parts))
@@ -32,7 +32,7 @@ def resolve_table(engine: Engine, name: str | None) -> tuple[str, Listed]:
             raise InputError(f"Say where the rows are with --table or --query. {choices}")
         name = next(iter(shown))
     elif table := find_table(engine, name, tables):
-        return engine.dialect.quote(*engine.dialect.table_parts(name)), table
+        return engine.dialect.table_name(name), table
     # As people type them: spaces or capitals without quotes.
     alike = [text for text in shown if text == name] or [
         text for text in shown if text.casefold() == name.casefold()

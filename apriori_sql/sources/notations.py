@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..statements.relations import Kind
-from . import clues
+from ..ingest import clues
+from ..statements import Kind
 
 
 @dataclass(frozen=True)

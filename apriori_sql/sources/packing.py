@@ -3,17 +3,17 @@
 from dataclasses import replace
 
 from ..engines.base import Engine
-from ..statements.relations import Column
-from .grid import Grid
-from .shape import Shape
+from ..ingest.grid import Grid
+from ..statements import Column
+from .shape import Layout
 
 # DuckDB's time to plan a table of text grows with the square of its columns.
 MANY_COLUMNS = 100
 
 
 def packed(
-    engine: Engine, grid: Grid, shape: Shape, keys: list[str], words: set[str]
-) -> tuple[Grid, Shape]:
+    engine: Engine, grid: Grid, shape: Layout, keys: list[str], words: set[str]
+) -> tuple[Grid, Layout]:
     """Ragged or very wide text as the columns that options name, and an array of the items."""
     if not grid.ragged or (shape.items and not _is_wide(grid, shape)):
         return grid, shape
@@ -43,8 +43,8 @@ def packed(
     return replace(grid, rows=rows, columns=[*named, array]), shape
 
 
-def _is_wide(grid: Grid, shape: Shape) -> bool:
-    if len(shape.items) <= MANY_COLUMNS or shape.layout not in ("onehot", "categorical"):
+def _is_wide(grid: Grid, shape: Layout) -> bool:
+    if len(shape.items) <= MANY_COLUMNS or shape.name not in ("onehot", "categorical"):
         return False
     # Decimal commas are converted column by column.
-    return shape.layout == "onehot" or not any("," in c for row in grid.sample() for c in row)
+    return shape.name == "onehot" or not any("," in c for row in grid.sample() for c in row)

@@ -1,64 +1,67 @@
-"""--pull: PostgreSQL picks the lines, and a local DuckDB mines them."""
+"""--pull: the server picks the lines, and a local DuckDB mines them."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, cast
 
-from ..engines.base import Engine
 from ..engines.duckdb import DuckDB
-from ..engines.transfer import copy_to_duckdb, copy_to_postgres
-from ..options import Options
-from ..statements.relations import Relation, Select, Table
-from .lines import Lines
+from ..engines.server import Server, publish_across
+from ..options import Execution, Reading
+from ..options.mining import Resources
+from ..statements import Relation, Select, Table
 from .source import Source
+from .transactions import Transactions
 
 
 class _Local(DuckDB):
     """A DuckDB whose results go back to the server."""
 
-    server: Engine
+    server: Server
 
     def publish(self, rows: Select, name: str, replace: bool) -> int:
         with self.server.working():
-            return copy_to_postgres(self, rows, self.server, name, replace)
+            return publish_across(self, rows, self.server, name, replace)
 
 
 @dataclass
 class Pulled(Source):
+    engine: _Local
     server: Source = field(kw_only=True)
 
     @classmethod
-    def of(cls, server: Source, options: Options) -> Self:
-        """`server` has a journal of its own, since its SQL is in another dialect."""
-        local = _Local.open(":memory:", server.engine.journal, options)
+    def of(cls, server: Source, options: Resources) -> Self:
+        local = _Local.open(server.engine.journal, Execution.of(Resources.of(options)))
         local.journal.replays = False
-        local.server = server.engine
+        local.server = cast(Server, server.engine)
         local.resources.callback(server.engine.close)
+        # Its SQL is in another dialect, so it has a journal of its own.
         server.engine.journal = replace(local.journal, statements=[])
         # The lines are read once, so nothing need be created in the server.
         server.engine.inline = True
         return cls(local, server.title, server=server)
 
-    def lines(self, options: Options) -> Lines:
+    @property
+    def database(self) -> Source:
+        return self.server
+
+    def transactions(self, options: Reading) -> Transactions:
         with self.server.engine.working():
-            lines = self.server.lines(options)
+            lines = self.server.transactions(options)
             self.engine.journal.begin("Pull the lines")
-            return replace(lines, rows=self._fetched(lines.rows, "lines"))
+            return replace(lines, engine=self.engine, rows=self._fetched(lines.rows, "lines"))
 
     def lookup(self, given: Any, option: str) -> Relation:
         with self.server.engine.working():
-            if isinstance(given, str) and not self.server._is_file(given):
+            if isinstance(given, str) and self.server.names_table(given):
                 return self._fetched(self.server.lookup(given, option), option.strip("-"))
         return super().lookup(given, option)
 
     def _fetched(self, rows: Relation, label: str) -> Table:
-        server = self.server.engine
+        server = self.engine.server
         if isinstance(rows, Table):
             # As a CTE, the step would be copied in the server before its first row left.
             rows = server.work.pop(rows.name, rows)
         try:
-            return copy_to_duckdb(
-                server, server.dialect.select(rows), cast(DuckDB, self.engine), label
-            )
+            return server.copy_to(self.engine, server.dialect.select(rows), label)
         finally:
             # With no step left, the server's transaction ends before the mining starts.
             server.work.clear()

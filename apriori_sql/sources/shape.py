@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..errors import InputError, listing
-from . import clues
-from .grid import Grid
+from ..ingest import clues
+from ..ingest.grid import Grid
 
 
 @dataclass(frozen=True)
-class Shape:
-    layout: str
+class Layout:
+    name: str
     # With no tid, each row is a basket.
     tid: tuple[str, ...]
     # The columns that hold items. Empty for lines of text, where every other cell is an item.
@@ -25,7 +25,7 @@ class Shape:
 
     def described(self, grid: Grid) -> str:
         header = "" if grid.header else ", no header"
-        if self.layout == "long":
+        if self.name == "long":
             return f"long layout (tid {' + '.join(self.tid)}, item {self.items[0]}{header})"
         tid = f"tid {' + '.join(self.tid)}" if self.tid else "one basket a row"
         items = f"items in {len(self.items):,} columns" if self.items else "an item in each cell"
@@ -33,7 +33,7 @@ class Shape:
             items = f"items in column {self.items[0]}"
         if self.separator and self.separator != "[":
             items += f", split at {self.separator!r}"
-        return f"{self.layout} layout ({tid}, {items}{header})"
+        return f"{self.name} layout ({tid}, {items}{header})"
 
 
 def ambiguous(grid: Grid, tid: Sequence[str], free: Sequence[str]) -> InputError:
@@ -53,8 +53,3 @@ def ambiguous(grid: Grid, tid: Sequence[str], free: Sequence[str]) -> InputError
         + "\n  --header  if the first row names the columns"
         * (grid.header is None)
     )
-
-
-def as_typed(delimiter: str) -> str:
-    """The character that --delimiter means. A tab is hard to type."""
-    return {"\\t": "\t", "tab": "\t", "space": " "}.get(delimiter.lower(), delimiter)

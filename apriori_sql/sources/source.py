@@ -1,23 +1,23 @@
 """An open source: its engine, and where its rows are."""
 
-import os
 from contextlib import nullcontext
 from dataclasses import dataclass
-from glob import glob
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..engines.base import Engine, Listed
 from ..errors import InputError, blamed
-from ..options import Options
-from ..statements.relations import Column, Relation, Select, Table
-from .grid import grid_of
+from ..ingest.grid import grid_of
+from ..options import Reading
+from ..statements import Column, Relation, Select, Table
 from .inference import infer
 from .layouts import reshape
-from .lines import Lines
 from .long import long_lines
 from .names import find_table, resolve_table
+from .shape import Layout
+from .transactions import Transactions
+lazy from ..ingest.paths import looks_like_file
+lazy from .lookups import upload
 
 
 @dataclass
@@ -25,79 +25,66 @@ class Source:
     engine: Engine
     # How to speak of the source. Never holds a password.
     title: str
-    # False for files and frames, which have no database for --into.
-    is_database: bool = True
-    # The table that the rows came from, once `lines` has found it.
-    table: Listed | None = None
     # The files that the rows came from, which no output may overwrite.
     paths: tuple[Path, ...] = ()
-    # Rows of (item, name) that came with the source, once `lines` has read it.
+    # The table that the rows came from, once `transactions` has found it.
+    table: Listed | None = None
+    # Rows of (item, name) that came with the source, once `transactions` has read it.
     labels: Relation | None = None
-    # The saved rules that are applied to it, as given. No output may overwrite them.
-    rules: Any = None
 
-    def lines(self, options: Options) -> Lines:
-        engine, dialect = self.engine, self.engine.dialect
-        rows: Relation
-        if options.query:
-            rows = Select.verbatim(dialect.fragment(options.query, "--query"))
-        elif engine.connected:
-            name, self.table = resolve_table(engine, options.table)
-            rows = Table(name)
-        else:
-            rows = Table(dialect.quote(*dialect.table_parts(options.table or "transactions")))
-        if not engine.connected:
-            return self._unseen_lines(rows, options)
+    @property
+    def database(self) -> Source | None:
+        """Where --into would write."""
+        return self
+
+    def transactions(self, options: Reading) -> Transactions:
+        engine = self.engine
         with blamed("--query") if options.query else nullcontext():
-            grid = grid_of(engine, rows)
+            grid = grid_of(engine, self._rows(options))
         shape = infer(grid, options)
-        if shape.layout != "long" and not options.layout:
+        if shape.name != "long" and not options.layout:
             engine.journal.on_remark(f"Read the rows as {shape.described(grid)}.")
-        stable = self.table is not None and not self.table.is_view
+        stable = engine.has_snapshot and self.table is not None and not self.table.is_view
         return reshape(engine, grid, shape, options, stable)
-
-    def _unseen_lines(self, rows: Relation, options: Options) -> Lines:
-        if options.layout not in (None, "long"):
-            raise InputError(
-                f"The {options.layout} layout needs a look at the columns. "
-                "Use --save-sql on a real run."
-            )
-        names = [*(options.tid or ["tid"]), options.item or "item", *options.by_columns]
-        columns = [Column(name, "", "other") for name in dict.fromkeys(names)]
-        return long_lines(self.engine, rows, columns, options, stable=False)
 
     def lookup(self, given: Any, option: str) -> Relation:
         """The table, file, frame or mapping given to an option, as a relation on the engine."""
-        engine, dialect = self.engine, self.engine.dialect
-        if isinstance(given, Table | Select):
-            return given
-        if isinstance(given, str) and not self._is_file(given):
-            if not engine.connected:
-                return Table(dialect.quote(*dialect.table_parts(given)))
-            return Table(resolve_table(engine, given)[0])
-        from .lookups import upload
+        if isinstance(given, str) and self.names_table(given):
+            return self._table(given)[0]
+        return self.engine.adopt(option.strip("-"), given) or upload(self.engine, given, option)
 
-        return upload(engine, given, option)
-
-    def lookups(self, options: Options) -> tuple[Any, ...]:
-        """What the run reads beside the baskets, as it was given."""
-        return options.taxonomy, options.labels, self.rules
-
-    def inputs(self, options: Options) -> list[Path]:
-        """Every file that the run may read, which no output may overwrite."""
-        named = [name for name in self.lookups(options) if isinstance(name, str | PathLike)]
-        for sql in filter(None, (options.query, options.where)):
-            named += self.engine.dialect.quoted(sql)
-        patterns = (os.path.expanduser(name) for name in named)
-        return [*self.paths, *(Path(path) for p in patterns for path in (p, *glob(p)))]
-
-    def _is_file(self, name: str) -> bool:
-        """A table of that name comes first. Failing both, the look of the name picks the error."""
-        from .files.paths import looks_like_file
-
-        if not self.is_database:
-            return True
+    def names_table(self, name: str) -> bool:
+        """A table comes before a file. Failing both, the look of the name picks the error."""
         if not looks_like_file(name):
-            return False
+            return True
         tables = self.engine.tables_near(self.engine.dialect.table_parts(name))
-        return not find_table(self.engine, name, tables)
+        return find_table(self.engine, name, tables) is not None
+
+    def _rows(self, options: Reading) -> Relation:
+        if self.engine.rows:
+            if options.table or options.query:
+                raise InputError(
+                    "The DataFrame is the rows. Leave out table and query, or pass a session."
+                )
+            return self.engine.rows
+        if options.query is not None:
+            return Select.verbatim(self.engine.dialect.fragment(options.query, "--query"))
+        rows, self.table = self._table(options.table)
+        return rows
+
+    def _table(self, name: str | None) -> tuple[Table, Listed | None]:
+        quoted, listed = resolve_table(self.engine, name)
+        return Table(quoted), listed
+
+
+class UnseenSource(Source):
+    """The source of a script. Its tables and columns are taken at the user's word."""
+
+    def transactions(self, options: Reading) -> Transactions:
+        shape = Layout("long", options.tid or ("tid",), (options.item or "item",))
+        names = dict.fromkeys([*shape.tid, *shape.items, *options.by_columns])
+        columns = [Column(name, "", "other") for name in names]
+        return long_lines(self.engine, self._rows(options), columns, shape, options, stable=False)
+
+    def _table(self, name: str | None) -> tuple[Table, None]:
+        return Table(self.engine.dialect.table_name(name or "transactions")), None

@@ -2,19 +2,20 @@
 
 from ..engines.base import WORK_PREFIX, Engine, Listed
 from ..errors import InputError
-from ..options import Options
+from ..options import Reading
 from .names import find_table
-from .pull import Pulled
 from .source import Source
 
 
-def check_target(source: Source, table: str, replace: bool, options: Options) -> None:
+def check_target(
+    source: Source | None, table: str, replace: bool, options: Reading, lookups: tuple[object, ...]
+) -> None:
     """Refuse a name that would lose data. Cheap, so it also runs before mining."""
-    if not source.is_database:
+    if source is None:
         raise InputError("--into needs a database as the source. For a file, use --output.")
-    named = (options.table, *source.lookups(options))
-    if isinstance(source, Pulled):
-        source = source.server
+    if not table.strip():
+        raise InputError("--into needs the name of a table.")
+    named = (options.table, *lookups)
     engine = source.engine
     if engine.dialect.table_parts(table)[-1].startswith(WORK_PREFIX):
         raise InputError(
@@ -31,7 +32,7 @@ def check_target(source: Source, table: str, replace: bool, options: Options) ->
         engine.check_publishing(table)
 
 
-def _inputs(source: Source, named: tuple[object, ...], options: Options) -> set[Listed]:
+def _inputs(source: Source, named: tuple[object, ...], options: Reading) -> set[Listed]:
     """The tables that are `named`, and those in the options' SQL."""
     dialect = source.engine.dialect
     names = {
@@ -42,7 +43,7 @@ def _inputs(source: Source, named: tuple[object, ...], options: Options) -> set[
     }
     if options.query:
         names |= _read_by(source.engine, dialect.fragment(options.query, "--query"))
-    for option, sql in (("--where", options.where), ("--value", options.value)):
+    for option, sql in (*(("--where", sql) for sql in options.where), ("--value", options.value)):
         if sql:
             names |= _read_by(source.engine, f"SELECT ({dialect.fragment(sql, option)})")
     return _named(source.engine, names) | ({source.table} if source.table else set())
@@ -52,7 +53,7 @@ def _read_by(engine: Engine, sql: str) -> set[tuple[str, ...]]:
     """The names of the tables that the SQL reads, itself or through any number of macros."""
     macros, texts = engine.macros(), [sql]
     for text in texts:
-        called = engine.dialect.words(text, "The SQL") & macros.keys()
+        called = engine.dialect.words([text], "The SQL") & macros.keys()
         texts += (macros.pop(name) for name in called)
     return {name for text in texts for name in engine.dialect.tables_read(text)}
 

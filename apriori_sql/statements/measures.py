@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from .files import read
+from .templates import read
 
 ALWAYS = ("support", "confidence", "lift", "leverage", "conviction")
 

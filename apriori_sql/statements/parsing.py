@@ -11,7 +11,7 @@ def duckdb_type(dialect: str, type: str) -> str:
     return exp.DataType.build(type, dialect=dialect, udt=True).sql("duckdb")
 
 
-def table_parts(dialect: str, name: str) -> tuple[str, ...]:
+def table_parts(dialect: str, name: str, folds: bool = False) -> tuple[str, ...]:
     try:
         table = sqlglot.parse_one(name, into=exp.Table, dialect=dialect)
     except sqlglot.errors.SqlglotError:
@@ -19,7 +19,6 @@ def table_parts(dialect: str, name: str) -> tuple[str, ...]:
     parts = [part for part in table.parts if isinstance(part, exp.Identifier)]
     if table.alias or table.args.get("joins") or len(parts) != len(table.parts):
         return (name,)
-    folds = dialect == "postgres"
     return tuple(p.name.lower() if folds and not p.quoted else p.name for p in parts)
 
 

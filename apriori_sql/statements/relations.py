@@ -11,6 +11,7 @@ KEPT_BREAK = "\0"
 @dataclass(frozen=True)
 class Table:
     name: str
+    # Known once the rows are stored.
     rows: int | None = None
 
 
@@ -20,7 +21,7 @@ class Select:
     purpose: str = ""
 
     @classmethod
-    def verbatim(cls, sql: str, purpose: str = "") -> "Select":
+    def verbatim(cls, sql: str, purpose: str = "") -> Select:
         return cls(sql.replace("\n", KEPT_BREAK), purpose)
 
     @property
@@ -28,9 +29,9 @@ class Select:
         return self.text.replace(KEPT_BREAK, "\n")
 
 
-Relation = Table | Select
+type Relation = Table | Select
 
-Kind = Literal["text", "integer", "number", "boolean", "array", "other"]
+type Kind = Literal["text", "integer", "number", "boolean", "array", "other"]
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,11 @@ def reference(relation: Relation, indent: str = "") -> str:
     return f"(\n{indent}  {body}\n{indent})"
 
 
-def union(relations: Iterable[Relation], columns: str = "*") -> Select:
-    """UNION ALL. In `columns`, `{k}` is the relation's place, from 1."""
+def union(relations: Iterable[Relation], columns: str = "*", place: str = "") -> Select:
+    """UNION ALL. `place` names a last column that has each relation's place, from 1."""
     return Select(
         "\nUNION ALL\n".join(
-            f"SELECT {columns.format(k=k)} FROM {reference(relation)}"
+            f"SELECT {columns}{f', {k} AS {place}' if place else ''} FROM {reference(relation)}"
             + (" AS part" if isinstance(relation, Select) else "")
             for k, relation in enumerate(relations, 1)
         )

@@ -1,7 +1,7 @@
 -- The basket that was given, as lines.
 SELECT
-  :by,
+  [[:by,]]
   1 AS tid_1,
   :item AS item
 FROM (SELECT unnest([:items]) AS item) AS basket
-CROSS JOIN :segments AS segments
+[[CROSS JOIN :segments AS segments]]

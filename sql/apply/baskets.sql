@@ -3,5 +3,5 @@ SELECT :key, list_distinct(list(items.id)) AS items
 FROM :lines AS lines
 JOIN :items AS items
   ON items.source_item = lines.item
-  AND items.segment = :segment
+  [[AND items.segment = :segment]]
 GROUP BY :key

@@ -16,8 +16,8 @@ FROM (
     JOIN :names AS names ON names.id = 3 * rules.rule
     JOIN :members AS members ON members.id = 3 * rules.rule + 1
     JOIN :items AS items ON items.id = members.item
-    WHERE NOT (:is_excluded)
-      AND items.item NOT IN (SELECT name FROM :labels AS labels WHERE labels.item IN (:excluded))
+      [[AND NOT (:is_excluded)]]
+      [[AND items.item NOT IN (SELECT name FROM :labels AS labels WHERE labels.item IN (:excluded))]]
   ) AS numbered
 ) AS offers
 WHERE repeated = 1

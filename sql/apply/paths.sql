@@ -7,5 +7,5 @@ SELECT
   :parent AS parent,
   steps.item AS last
 FROM :steps AS steps
-JOIN :above AS above ON above.id = steps.id
+[[JOIN :above AS above ON above.id = steps.id]]
 WHERE steps.depth = :depth

@@ -5,4 +5,4 @@ JOIN :ends AS ends ON ends.node = covers.id
 JOIN :names AS antecedents ON antecedents.id = ends.id - 2
 JOIN :names AS consequents ON consequents.id = ends.id - 1
 JOIN :baskets AS baskets ON baskets.basket = covers.basket
-JOIN :segments AS segments ON segments.id = baskets.segment
+[[JOIN :segments AS segments ON segments.id = baskets.segment]]

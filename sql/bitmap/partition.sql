@@ -2,4 +2,4 @@
 SELECT basket, items
 FROM :baskets AS baskets
 WHERE basket >= :first
-  AND basket < :next
+  [[AND basket < :next]]

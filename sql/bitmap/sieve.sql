@@ -4,7 +4,7 @@
 WITH grid AS (
   SELECT
     (first_cell + (b & :last_column))
-      % :cells -- changes nothing, but tells the planner that an array can hold the grid
+      [[% :cells]] -- changes nothing, but tells the planner that an array can hold the grid
       AS cell,
     count(*) AS count
   FROM (

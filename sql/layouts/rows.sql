@@ -5,4 +5,4 @@ SELECT
 FROM :source AS source
 WHERE
   :has_tid
-  AND :where
+  [[AND :where]]

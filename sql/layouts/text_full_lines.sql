@@ -5,6 +5,6 @@ WHERE
   CASE
     WHEN len(cells) < :width OR trim(array_to_string(cells[(:width + 1):], '')) <> ''
       THEN error('A CSV line has too few or too many cells.')
-    WHEN :header THEN false
+    [[WHEN :header THEN false]]
     ELSE true
   END

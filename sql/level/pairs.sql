@@ -14,4 +14,4 @@ JOIN :level AS a ON a.id = counts.parent
 JOIN :level AS b ON b.id = counts.last
 JOIN :segments AS segments ON segments.id = a.segment
 WHERE counts.count >= segments.min_count
-  AND NOT EXISTS (SELECT 1 FROM :related AS r WHERE r.parent = a.id AND r.last = b.id)
+  [[AND NOT EXISTS (SELECT 1 FROM :related AS r WHERE r.parent = a.id AND r.last = b.id)]]

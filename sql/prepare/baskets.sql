@@ -6,7 +6,7 @@ FROM (
   FROM :lines AS lines
   JOIN :items AS items
     ON items.item = lines.item
-    AND items.segment = :segment
+    [[AND items.segment = :segment]]
   GROUP BY :basket
-  ORDER BY :segment
+  [[ORDER BY :segment]]
 ) AS baskets

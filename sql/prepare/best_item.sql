@@ -6,7 +6,7 @@ FROM (
     SELECT DISTINCT :segment AS segment, :tid, item
     FROM :lines AS lines
     WHERE item IS NOT NULL
-      AND NOT (:is_excluded)
+      [[AND NOT (:is_excluded)]]
   ) AS once
   GROUP BY segment, item
 ) AS counts

@@ -2,5 +2,5 @@
 SELECT :segment AS segment, item, count(*) AS count
 FROM :lines AS lines
 WHERE item IS NOT NULL
-  AND NOT (:is_excluded)
+  [[AND NOT (:is_excluded)]]
 GROUP BY :item

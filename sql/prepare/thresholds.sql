@@ -6,4 +6,4 @@ FROM (
     greatest((baskets * :numerator + :denominator - 1) // :denominator, :min_count) AS min_count
   FROM :segments AS segments
 ) AS thresholds
-WHERE min_count >= :smallest
+[[WHERE min_count >= :smallest]]

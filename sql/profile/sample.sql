@@ -3,5 +3,5 @@
 -- taken twice, or the sampled tids would crowd one end of every later hash table.
 SELECT :tid, item, count(*) AS lines
 FROM :lines AS lines
-WHERE (hash(hash(:tid)) & 1048575) < :slots
+[[WHERE (hash(hash(:tid)) & 1048575) < :slots]]
 GROUP BY :tid, item

@@ -2,7 +2,7 @@
 -- segment, and every item that the page mentions.
 WITH counted AS (
   SELECT
-    :by,
+    [[:by,]]
     items.segment,
     dictionary.item,
     dictionary.count,
@@ -22,7 +22,7 @@ wanted AS (
   LIMIT :most
 )
 SELECT
-  :by,
+  [[:by,]]
   item,
   count,
   support

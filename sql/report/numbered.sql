@@ -3,6 +3,6 @@ SELECT
   result.*,
   row_number() OVER (ORDER BY :best) AS apriori_place,
   0
-    + dense_rank() OVER (ORDER BY :by)
+    [[+ dense_rank() OVER (ORDER BY :by)]]
     AS apriori_segment
 FROM :rows AS result

@@ -11,6 +11,6 @@ SELECT
   consequent.baskets
 FROM :rules AS rules
 JOIN :itemsets AS consequent ON consequent.id = rules.consequent_id
-  AND rules.antecedent_size <= :max_antecedent
-  AND rules.antecedent_id IN (SELECT id FROM :antecedents AS wanted)
-  AND rules.consequent_id IN (SELECT id FROM :consequents AS wanted)
+  [[AND rules.antecedent_size <= :max_antecedent]]
+  [[AND rules.antecedent_id IN (SELECT id FROM :antecedents AS wanted)]]
+  [[AND rules.consequent_id IN (SELECT id FROM :consequents AS wanted)]]

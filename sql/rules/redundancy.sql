@@ -2,4 +2,4 @@
 SELECT rules.*, best.general_confidence
 FROM :rules AS rules
 JOIN :best AS best ON best.itemset = rules.itemset AND best.antecedent_id = rules.antecedent_id
-WHERE :drop_redundant AND CAST(rules.count AS DOUBLE) / rules.antecedent_count > best.general_confidence
+[[:drop_redundant WHERE CAST(rules.count AS DOUBLE) / rules.antecedent_count > best.general_confidence]]

@@ -1,6 +1,6 @@
 -- The itemsets with their measures.
 SELECT
-  :by,
+  [[:by,]]
   names.items,
   size,
   count,
@@ -9,4 +9,4 @@ FROM (
   SELECT *, CAST(baskets AS DOUBLE) AS n FROM :itemsets AS itemsets
 ) AS itemsets
 JOIN :names AS names ON names.id = itemsets.id
-JOIN :segments AS segments ON segments.id = itemsets.segment
+[[JOIN :segments AS segments ON segments.id = itemsets.segment]]

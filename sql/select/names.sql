@@ -6,5 +6,5 @@ SELECT
   max(dictionary.count) AS commonest_count
 FROM :members AS members
 JOIN :dictionary AS dictionary ON dictionary.id = members.item
-WHERE members.id IN (SELECT id FROM :sets AS sets)
+[[WHERE members.id IN (SELECT id FROM :sets AS sets)]]
 GROUP BY members.id

@@ -1,5 +1,5 @@
 SELECT :columns
 FROM :rows AS result
-WHERE :condition
-ORDER BY :order
-LIMIT :limit
+[[WHERE :condition]]
+[[ORDER BY :order]]
+[[LIMIT :limit]]

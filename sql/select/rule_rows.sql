@@ -1,7 +1,7 @@
 -- The rules with their measures. Of n baskets, a hold the antecedent, c the
 -- consequent, and ac both.
 SELECT
-  :by,
+  [[:by,]]
   antecedents.items AS antecedent,
   consequents.items AS consequent,
   count,
@@ -19,4 +19,4 @@ FROM (
 ) AS rules
 JOIN :names AS antecedents ON antecedents.id = rules.antecedent_id
 JOIN :names AS consequents ON consequents.id = rules.consequent_id
-JOIN :segments AS segments ON segments.id = rules.segment
+[[JOIN :segments AS segments ON segments.id = rules.segment]]

@@ -2,5 +2,5 @@
 SELECT *
 FROM :itemsets AS itemsets
 WHERE size >= :min_length
-  AND size <= :max_length
-  AND id IN (SELECT id FROM :holding AS holding)
+  [[AND size <= :max_length]]
+  [[AND id IN (SELECT id FROM :holding AS holding)]]

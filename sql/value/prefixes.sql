@@ -3,5 +3,5 @@ SELECT id, parent, last
 FROM :level AS level
 WHERE id IN (
   SELECT id FROM :wanted AS wanted
-  UNION ALL SELECT parent FROM :above AS above
+  [[UNION ALL SELECT parent FROM :above AS above]]
 )

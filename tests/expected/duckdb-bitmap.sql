@@ -71,8 +71,6 @@ FROM (
   GROUP BY lines.tid_1
 ) AS baskets;
 
--- ==== Level 1 ================================================================
-
 SET SESSION perfect_ht_threshold = 23;
 
 PRAGMA verify_parallelism;
@@ -83,7 +81,7 @@ PRAGMA verify_parallelism;
 CREATE OR REPLACE TEMP TABLE _ap_sieve AS
 WITH grid AS (
   SELECT
-    (first_cell + (b & 511))
+    (first_cell + (b & 511)) -- changes nothing, but tells the planner that an array can hold the grid
       AS cell,
     count(*) AS count
   FROM (
@@ -114,6 +112,8 @@ FROM (SELECT rowid AS basket, * FROM _ap_baskets) AS baskets;
 PRAGMA disable_verify_parallelism;
 
 DROP TABLE _ap_baskets;
+
+-- ==== Level 1 ================================================================
 
 SET SESSION perfect_ht_threshold = 16;
 
@@ -352,16 +352,14 @@ DROP TABLE _ap_bitmaps_2;
 CREATE OR REPLACE TEMP TABLE _ap_itemsets AS
 SELECT levels.*, segments.baskets
 FROM (
-  SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+  SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
   UNION ALL
-  SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+  SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
   UNION ALL
-  SELECT id, 3 AS size, segment, count, generator FROM _ap_level_3
+  SELECT id, segment, count, generator, 3 AS size FROM _ap_level_3
 ) AS levels
 JOIN _ap_thresholds AS segments ON segments.id = levels.segment
 WHERE levels.count >= segments.min_count;
-
-DROP TABLE _ap_joined_3;
 
 -- ==== Rules ==================================================================
 
@@ -449,9 +447,9 @@ JOIN (
   -- The frequent itemsets of every level.
   SELECT levels.*, segments.baskets
   FROM (
-    SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+    SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
     UNION ALL
-    SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+    SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
   ) AS levels
   JOIN _ap_thresholds AS segments ON segments.id = levels.segment
   WHERE levels.count >= segments.min_count

@@ -262,16 +262,14 @@ DROP TABLE _ap_covers_2;
 CREATE OR REPLACE TEMP TABLE _ap_itemsets AS
 SELECT levels.*, segments.baskets
 FROM (
-  SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+  SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
   UNION ALL
-  SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+  SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
   UNION ALL
-  SELECT id, 3 AS size, segment, count, generator FROM _ap_level_3
+  SELECT id, segment, count, generator, 3 AS size FROM _ap_level_3
 ) AS levels
 JOIN _ap_thresholds AS segments ON segments.id = levels.segment
 WHERE levels.count >= segments.min_count;
-
-DROP TABLE _ap_joined_3;
 
 -- ==== Rules ==================================================================
 
@@ -359,9 +357,9 @@ JOIN (
   -- The frequent itemsets of every level.
   SELECT levels.*, segments.baskets
   FROM (
-    SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+    SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
     UNION ALL
-    SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+    SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
   ) AS levels
   JOIN _ap_thresholds AS segments ON segments.id = levels.segment
   WHERE levels.count >= segments.min_count

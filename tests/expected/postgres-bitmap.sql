@@ -102,8 +102,6 @@ FROM (
 
 ANALYZE _ap_baskets;
 
--- ==== Level 1 ================================================================
-
 -- Sieve the pairs of each basket into a grid of counters: a row for the rarer
 -- item, a column for the other. Pairs may share a cell, so a count can be too
 -- high but never too low (Park, Chen and Yu, 1995).
@@ -127,6 +125,8 @@ JOIN _ap_thresholds AS segments ON segments.id = items.segment
 WHERE counts.count >= segments.min_count;
 
 ANALYZE _ap_sieve;
+
+-- ==== Level 1 ================================================================
 
 -- L1: the frequent items. An itemset is its parent plus its last item, and the
 -- parent of a single item is the empty set of its segment.
@@ -475,11 +475,11 @@ SELECT
   levels.*,
   segments.baskets
 FROM (
-  SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+  SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
   UNION ALL
-  SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+  SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
   UNION ALL
-  SELECT id, 3 AS size, segment, count, generator FROM _ap_level_3
+  SELECT id, segment, count, generator, 3 AS size FROM _ap_level_3
 ) AS levels
 JOIN _ap_thresholds AS segments
   ON segments.id = levels.segment
@@ -487,8 +487,6 @@ WHERE
   levels.count >= segments.min_count;
 
 ANALYZE _ap_itemsets;
-
-DROP TABLE _ap_joined_3;
 
 -- ==== Rules ==================================================================
 
@@ -585,9 +583,9 @@ JOIN (
     levels.*,
     segments.baskets
   FROM (
-    SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+    SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
     UNION ALL
-    SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+    SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
   ) AS levels
   JOIN _ap_thresholds AS segments
     ON segments.id = levels.segment
@@ -683,6 +681,7 @@ DROP TABLE IF EXISTS
   _ap_subsets_1,
   _ap_level_2,
   _ap_subsets_2,
+  _ap_joined_3,
   _ap_subsets_3,
   _ap_level_3,
   _ap_itemsets,

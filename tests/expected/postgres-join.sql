@@ -387,11 +387,11 @@ SELECT
   levels.*,
   segments.baskets
 FROM (
-  SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+  SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
   UNION ALL
-  SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+  SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
   UNION ALL
-  SELECT id, 3 AS size, segment, count, generator FROM _ap_level_3
+  SELECT id, segment, count, generator, 3 AS size FROM _ap_level_3
 ) AS levels
 JOIN _ap_thresholds AS segments
   ON segments.id = levels.segment
@@ -399,8 +399,6 @@ WHERE
   levels.count >= segments.min_count;
 
 ANALYZE _ap_itemsets;
-
-DROP TABLE _ap_joined_3;
 
 -- ==== Rules ==================================================================
 
@@ -497,9 +495,9 @@ JOIN (
     levels.*,
     segments.baskets
   FROM (
-    SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+    SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
     UNION ALL
-    SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+    SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
   ) AS levels
   JOIN _ap_thresholds AS segments
     ON segments.id = levels.segment
@@ -595,6 +593,7 @@ DROP TABLE IF EXISTS
   _ap_subsets_1,
   _ap_level_2,
   _ap_subsets_2,
+  _ap_joined_3,
   _ap_subsets_3,
   _ap_level_3,
   _ap_itemsets,

@@ -81,7 +81,6 @@ CREATE TABLE _ap_baskets AS
 SELECT monotonically_increasing_id() AS basket, unnumbered.*
 FROM (
   -- Each basket as a sorted set of item ids. This is the one shuffle of the lines.
-  -- With --by, the last line is kept too.
   SELECT items
   FROM (
     SELECT /*+ BROADCAST(items) */ sort_array(array_distinct(collect_list(items.id))) AS items
@@ -379,18 +378,16 @@ SELECT
   levels.*,
   segments.baskets
 FROM (
-  SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+  SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
   UNION ALL
-  SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+  SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
   UNION ALL
-  SELECT id, 3 AS size, segment, count, generator FROM _ap_level_3
+  SELECT id, segment, count, generator, 3 AS size FROM _ap_level_3
 ) AS levels
 JOIN _ap_thresholds AS segments
   ON segments.id = levels.segment
 WHERE
   levels.count >= segments.min_count;
-
-DROP TABLE _ap_joined_3;
 
 -- ==== Rules ==================================================================
 
@@ -489,9 +486,9 @@ JOIN (
     levels.*,
     segments.baskets
   FROM (
-    SELECT id, 1 AS size, segment, count, generator FROM _ap_level_1
+    SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
     UNION ALL
-    SELECT id, 2 AS size, segment, count, generator FROM _ap_level_2
+    SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
   ) AS levels
   JOIN _ap_thresholds AS segments
     ON segments.id = levels.segment
@@ -598,6 +595,8 @@ DROP TABLE IF EXISTS _ap_subsets_1;
 DROP TABLE IF EXISTS _ap_level_2;
 
 DROP TABLE IF EXISTS _ap_subsets_2;
+
+DROP TABLE IF EXISTS _ap_joined_3;
 
 DROP TABLE IF EXISTS _ap_subsets_3;
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from psycopg.errors import InsufficientPrivilege
 
 from ...errors import DatabaseError, InputError, unknown
-from ...statements.relations import Column, Kind
+from ...statements import Column, Kind
 from ..base import WORK_PREFIX, Listed
 from .session import Session
 

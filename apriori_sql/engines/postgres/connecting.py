@@ -60,7 +60,7 @@ def _parameters(address: str) -> dict[str, Any]:
             # With its host left out, USER:PASSWORD reads as HOST:PORT.
             if re.fullmatch(r"[\d,]*", str(given.get("port", ""))):
                 return given
-        except (psycopg.Error, UnicodeError):
+        except psycopg.Error, UnicodeError:
             pass
     raise InputError(_MALFORMED)
 

@@ -2,31 +2,35 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from functools import partial
 from typing import IO, Any
 
 import psycopg
 
 from ...errors import InputError
 from ...journal import Journal
-from ...options import Options
-from ...statements.dialects import Dialect
-from ...statements.relations import Column, Select
-from ..base import Engine, Listed, Row, Traits
+from ...options import Execution
+from ...statements import Column, Select, Table
+from ..base import Listed, Row
+from ..server import Server
 from . import catalog, settings
 from .connecting import translated
+from .dialect import PostgresDialect, drop_all
 from .publishing import Target
-from .session import Session, set_local
+from .session import Session
+lazy from ..duckdb.engine import DuckDB
+lazy from .transfer import for_postgres, from_postgres
 
 BATCH_ROWS = 20_000
 
 
-class Postgres(Engine):
-    dialect = Dialect("postgres")
-    traits = Traits(bit_widths=(512, 8192), row_cost=350, word_cost=20, distinct_baskets=True)
+class Postgres(Server):
+    dialect: PostgresDialect = PostgresDialect()
+    title = "PostgreSQL"
     access: catalog.Access
 
     def __init__(
-        self, source: str | psycopg.Connection[Any], journal: Journal, options: Options
+        self, source: str | psycopg.Connection[Any], journal: Journal, options: Execution
     ) -> None:
         super().__init__(journal)
         self.planning = settings.planning(options)
@@ -36,27 +40,8 @@ class Postgres(Engine):
         self._surveyed = self._in_transaction = False
         self.session = Session(source)
 
-    @classmethod
-    def creation(cls, name: str, sql: str) -> list[str]:
-        # Autovacuum never sees these tables, and without statistics the planner guesses badly.
-        return [*super().creation(name, sql), f"ANALYZE {name}"]
-
-    @classmethod
-    def _common_table(cls, name: str, body: str) -> str:
-        # A CTE has no statistics, so estimates drift from step to step: down to one row, and the
-        # planner picks endless nested loops, or up, and it compiles for minutes. This pins them.
-        return (
-            f"{name} AS MATERIALIZED (SELECT step.* FROM (SELECT * FROM {body} AS step\n"
-            "-- Keeps every row once (all tie), and has the planner expect 1,000.\n"
-            "OFFSET 0) AS step, generate_series(1, (SELECT 1)) AS once\n"
-            "ORDER BY 0 + 0 FETCH FIRST 1000 ROWS WITH TIES)"
-        )
-
     def frame(self) -> tuple[list[str], list[str]]:
-        # The engine that writes scripts borrows this method, and has no options.
-        planning = set_local(getattr(self, "planning", settings.PLANNING))
-        drop = [_drop_all(list(self.work))] if self.work and not self.inline else []
-        return ["BEGIN ISOLATION LEVEL REPEATABLE READ", *planning], [*drop, "COMMIT"]
+        return self.dialect.frame([] if self.inline else list(self.work), self.planning)
 
     # Transactions
 
@@ -81,6 +66,7 @@ class Postgres(Engine):
         self._in_transaction = True
         self.session.set(self._settings)
         self.access = catalog.access(self.session)
+        self.has_snapshot = self.access.one_snapshot
         if not self._surveyed:
             self._survey()
             self._surveyed = True
@@ -89,7 +75,7 @@ class Postgres(Engine):
             self.epoch += self.session.owned
         elif self.work and not catalog.all_exist(self.session, list(self.work)):
             # They went with a transaction, ours or the caller's.
-            self.execute(_drop_all(list(self.work)))
+            self.execute(drop_all(list(self.work)))
             self.work.clear()
             self.epoch += 1
 
@@ -135,6 +121,7 @@ class Postgres(Engine):
         if self._closed:
             return
         self._closed = True
+        self.resources.close()
         if self.session.owned:
             self._in_transaction = False
             self.session.connection.close()
@@ -155,7 +142,7 @@ class Postgres(Engine):
         return f"{self.dialect.quote(self._schema)}.{name}" if self._schema else name
 
     def _create(self, name: str, select: Select) -> int | None:
-        create, analyze = self.creation(name, select.sql)
+        create, analyze = self.dialect.creation(name, select.sql)
         if self._schema:
             create = create.replace("TEMP", "UNLOGGED", 1)
         elif self.access.pooled:
@@ -170,7 +157,7 @@ class Postgres(Engine):
 
     def _drop_present(self) -> None:
         if names := catalog.work_tables(self.session, self.prefix):
-            self.session.run(_drop_all(names))
+            self.session.run(drop_all(names))
 
     # Reading
 
@@ -191,8 +178,10 @@ class Postgres(Engine):
             yield batch
         self._run(f"CLOSE {cursor}")
 
-    def export(self, rows: Select, cells: list[str], file: IO[bytes]) -> str:
-        """Write `cells` of each row, in order, as CSV. Gives the statement that did."""
+    def copy_to(self, local: DuckDB, rows: Select, label: str) -> Table:
+        return from_postgres(partial(self._export, rows), self.columns(rows), local, label)
+
+    def _export(self, rows: Select, cells: list[str], file: IO[bytes]) -> str:
         copy = f"COPY ({self.complete(self.dialect.select(rows, cells))}) TO STDOUT (FORMAT csv)"
         with self.recording(copy, rows.purpose, "result") as statement:
             statement.rows = self.session.copy_out(copy, file)
@@ -222,11 +211,15 @@ class Postgres(Engine):
             Target(self, self.session, name).check()
 
     def publish(self, rows: Select, name: str, replace: bool) -> int | None:
-        with self.publishing(name) as target:
+        with self._publishing(name) as target:
             return target.select_into(rows, replace)
 
+    def publish_from(self, origin: DuckDB, rows: Select, name: str, replace: bool) -> int:
+        with for_postgres(origin, rows) as (file, columns), self._publishing(name) as target:
+            return target.copy_into(file, columns, replace)
+
     @contextmanager
-    def publishing(self, name: str) -> Iterator[Target]:
+    def _publishing(self, name: str) -> Iterator[Target]:
         """What is done to the table is whole or undone and, on our own connection, committed."""
         first = len(self.journal.statements)
         with translated():
@@ -241,7 +234,3 @@ class Postgres(Engine):
             if self.session.owned:
                 self._end()
                 self._begin()
-
-
-def _drop_all(names: list[str]) -> str:
-    return "DROP TABLE IF EXISTS\n  " + ",\n  ".join(names)

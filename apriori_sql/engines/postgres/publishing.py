@@ -10,7 +10,7 @@ from typing import IO
 from psycopg import errors
 
 from ...errors import AprioriError, InputError
-from ...statements.relations import Column, Relation, Select, Table
+from ...statements import Column, Relation, Select, Table
 from ..base import Engine
 from . import catalog
 from .session import Session

@@ -13,6 +13,7 @@ from psycopg.types import TypeInfo
 from ...errors import InputError
 from ..base import Row
 from .connecting import connect
+from .settings import set_local
 
 _FIRST_USER_OID = 16384
 
@@ -146,10 +147,6 @@ class Session:
                 else:
                     selector.select(0.1)
                     libpq.consume_input()
-
-
-def set_local(settings: Mapping[str, str]) -> list[str]:
-    return [f"SET LOCAL {name} = '{value}'" for name, value in settings.items()]
 
 
 def _text(value: str | bytes) -> str:

@@ -1,9 +1,10 @@
 """The settings of a run. Each is local to its transaction, and open to any role."""
 
 import re
+from collections.abc import Mapping
 
 from ...errors import InputError
-from ...options import Options
+from ...options import Execution
 
 # Every join here is between large sets, where one low estimate would make a nested loop endless.
 PLANNING = {
@@ -32,7 +33,7 @@ TEMP_BUFFERS_KB = 256 * 1024
 _SHARES = 8
 
 
-def planning(options: Options, inline: bool = False) -> dict[str, str]:
+def planning(options: Execution, inline: bool = False) -> dict[str, str]:
     settings = PLANNING | (PARALLEL if options.work_schema else {})
     if options.threads:
         settings["max_parallel_workers_per_gather"] = str(min(options.threads - 1, 1024))
@@ -44,10 +45,14 @@ def planning(options: Options, inline: bool = False) -> dict[str, str]:
     return settings
 
 
-def temp_buffers(options: Options) -> str:
+def temp_buffers(options: Execution) -> str:
     """The cache for temporary tables. A session can set it only before it has used one."""
     limit = _kilobytes(options.memory_limit) // 4 if options.memory_limit else TEMP_BUFFERS_KB
     return f"{max(limit, 800)}kB"
+
+
+def set_local(settings: Mapping[str, str]) -> list[str]:
+    return [f"SET LOCAL {name} = '{value}'" for name, value in settings.items()]
 
 
 def _kilobytes(size: str) -> int:

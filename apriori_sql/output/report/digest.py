@@ -11,7 +11,7 @@ from typing import Any
 from ...mining.lattice import Lattice
 from ...selection.columns import ITEMS
 from ...selection.ranking import Selection
-from ...statements.relations import Relation, Select
+from ...statements import Relation, Select
 from ..text import harmless, keys, named
 
 STAGE = "Report"
@@ -137,7 +137,7 @@ class Digest:
         """Commonest first."""
         frequencies = self._step(
             "report/frequencies",
-            by=self._lattice.source.lines.by,
+            by=self._lattice.census.lines.by,
             dictionary=self._dictionary,
             items=self._lattice.items,
             segments=self._lattice.segments,

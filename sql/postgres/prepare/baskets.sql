@@ -3,6 +3,6 @@ SELECT array_agg(DISTINCT items.id ORDER BY items.id) AS items
 FROM :lines AS lines
 JOIN :items AS items
   ON items.item = lines.item
-  AND items.segment = :segment
+  [[AND items.segment = :segment]]
 GROUP BY :basket
-ORDER BY :segment
+[[ORDER BY :segment]]

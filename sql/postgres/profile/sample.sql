@@ -2,5 +2,5 @@
 -- those are a sample, a hash picks them: whole, and the same every time.
 SELECT :tid, item, count(*) AS lines
 FROM :lines AS lines
-WHERE (hashtext(CAST(ROW(:tid) AS TEXT)) & 1048575) < :slots
+[[WHERE (hashtext(CAST(ROW(:tid) AS TEXT)) & 1048575) < :slots]]
 GROUP BY :tid, item

@@ -4,4 +4,4 @@ FROM (SELECT :keys, posexplode(cells) AS (from_zero, cell) FROM :rows AS given) 
 WHERE
   from_zero = 0
   OR cell IS NOT NULL
-  AND lower(cell) NOT IN (:absent)
+  [[AND lower(cell) NOT IN (:absent)]]

@@ -1,0 +1,1 @@
+"""Five ways to count candidates, and the choice among them."""

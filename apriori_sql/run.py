@@ -1,0 +1,191 @@
+"""One run of any command: its source, lines, labels and taxonomy, and what was mined."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from glob import glob
+from pathlib import Path
+from typing import Any, Self
+
+from .journal import Journal
+from .mining.encoding import Support
+from .mining.lattice import Lattice, Scope
+from .mining.miner import Miner
+from .options import Execution, Group, Mining, Question, Reading, flag, percent
+from .selection.empty import unknown_items, unused_labels, why_empty
+from .selection.itemsets import dictionary, select_itemsets
+from .selection.question import columns_for, is_top_k, scope_of
+from .selection.ranking import Selection
+from .selection.rules import select_rules
+from .selection.top import most_frequent
+from .sources.hierarchy import apply_taxonomy, read_labels
+from .sources.opening import open_source
+from .sources.source import Source
+from .sources.target import check_target
+from .sources.transactions import Transactions
+from .statements import Relation, Select
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A command's rows, and how they came about."""
+
+    selection: Selection
+    baskets: int
+    # As text that is safe to show.
+    settings: dict[str, str]
+    # For mined rows: where a report finds each item's name and frequency.
+    lattice: Lattice | None = None
+    dictionary: Select | None = None
+
+
+class Run:
+    def __init__(self, source: Source, options: Group, unrolled: int | None = None) -> None:
+        """`options` are the command's. `unrolled` is how many levels a script has."""
+        self.source, self.engine, self.journal = source, source.engine, source.engine.journal
+        self.options, self.reading = options, Reading.of(options)
+        self._unrolled, self._epoch = unrolled, self.engine.epoch
+        # The support that was chosen for want of one, and the lattice that questions may reuse.
+        self._chosen: Support | None = None
+        self._kept: Lattice | None = None
+        # The lattice behind the last answer.
+        self.latest: Lattice | None = None
+
+    @classmethod
+    def open(cls, given: Any, options: Group, journal: Journal, writable: bool = False) -> Self:
+        reading, execution = Reading.of(options), Execution.of(options)
+        return cls(open_source(given, reading, execution, journal, writable), options)
+
+    def close(self) -> None:
+        self.engine.close()
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Brackets each use. If the engine has lost its work tables, they are made again."""
+        with self.engine.working():
+            if self._epoch != self.engine.epoch:
+                self._epoch, self._kept = self.engine.epoch, None
+                for name in ("lines", "transactions", "labels"):
+                    vars(self).pop(name, None)
+            yield
+
+    # What is read
+
+    @cached_property
+    def lines(self) -> Transactions:
+        """As the source gives them."""
+        self.journal.begin("Read the source")
+        return self.source.transactions(self.reading)
+
+    @cached_property
+    def transactions(self) -> Transactions:
+        """The lines with their categories and exclusions."""
+        return apply_taxonomy(self.source, self.lines, self.reading)
+
+    @cached_property
+    def labels(self) -> Relation | None:
+        return read_labels(self.source, self.lines, self.reading.labels)
+
+    @property
+    def lookups(self) -> tuple[Any, ...]:
+        """What is read beside the baskets, as it was given."""
+        return self.reading.taxonomy, self.reading.labels, self.options.given().get("rules")
+
+    def input_files(self) -> list[Path]:
+        """Every file that the run may read, which no output may overwrite."""
+        named = [name for name in self.lookups if isinstance(name, str | os.PathLike)]
+        for sql in filter(None, (self.reading.query, *self.reading.where)):
+            named += self.engine.dialect.quoted(sql)
+        patterns = (os.path.expanduser(name) for name in named)
+        return [*self.source.paths, *(Path(path) for p in patterns for path in (p, *glob(p)))]
+
+    def check_target(self, table: str, replace: bool) -> None:
+        check_target(self.source.database, table, replace, self.reading, self.lookups)
+
+    # What is mined
+
+    def miner(self, lines: Transactions | None = None) -> Miner:
+        return Miner(lines or self.transactions, Mining.of(self.options), self._unrolled)
+
+    def lattice(self, scope: Scope, support: Support | None) -> Lattice:
+        """At least the itemsets of the scope. With no support, one is chosen, once."""
+        if self._kept is None or not self._kept.scope.covers(scope):
+            if support := support or self._chosen:
+                self._kept = self.miner().within_budget(scope, support)
+            else:
+                self._kept = self.miner().at_useful_support(scope)
+                self._chosen = self._kept.support
+        self.latest = self._kept
+        return self._kept
+
+    def lattice_for(self, kind: str, question: Question) -> Lattice:
+        support = (
+            Support(question.min_support, question.min_count) if question.has_support else None
+        )
+        return self.lattice(scope_of(question, kind == "rules", self.reading), support)
+
+    def select(self, kind: str, question: Question) -> tuple[Lattice, Selection]:
+        """The "itemsets" or "rules" that the question asks for."""
+        rules, lines, labels = kind == "rules", self.transactions, self.labels
+        # A mistyped measure should not have to wait for the mining.
+        columns_for(kind, lines, question)
+
+        def select(lattice: Lattice) -> Selection:
+            self.latest = lattice
+            return (select_rules if rules else select_itemsets)(lattice, question, labels)
+
+        if is_top_k(question):
+            scope = scope_of(question, rules, self.reading)
+            return most_frequent(self.miner(), question, scope, rules, select)
+        lattice = self.lattice_for(kind, question)
+        return lattice, select(lattice)
+
+    # What is said of it
+
+    def mined(self, kind: str, question: Question) -> Answer:
+        lattice, selection = self.select(kind, question)
+        rules, labelled = kind == "rules", self.reading.labels is not None
+        for notice in (
+            unknown_items(self.transactions, self.lines, question, labelled),
+            labelled and unused_labels(lattice, self.labels),
+            not self.engine.size(selection.counted)
+            and why_empty(lattice, question, rules, bool(self.reading.where)),
+        ):
+            if notice:
+                self.journal.notice(notice)
+        settled = dict.fromkeys(Question.options()) | question.given()
+        settled |= {
+            "min_support": lattice.support.share and percent(lattice.support.share),
+            "min_count": lattice.support.count,
+            "min_confidence": percent(question.min_confidence) if rules else None,
+            "counting": lattice.counting,
+        }
+        baskets = lattice.census.baskets
+        settings = self.settings(baskets, settled)
+        return Answer(selection, baskets, settings, lattice, dictionary(lattice, self.labels))
+
+    def answer(self, selection: Selection, baskets: int) -> Answer:
+        return Answer(selection, baskets, self.settings(baskets, {}))
+
+    def settings(self, baskets: int, settled: dict[str, Any]) -> dict[str, str]:
+        """The options as text. `settled` has what the run made of some."""
+        given = (self.options.given() | settled).items()
+        return {"source": self.source.title, "baskets": f"{baskets:,}"} | {
+            flag(name): text for name, value in given if name != "source" and (text := _text(value))
+        }
+
+
+def _text(value: Any) -> str:
+    match value:
+        case None | False:
+            return ""
+        case Fraction():
+            return f"{float(value):g}"
+        case tuple() if all(isinstance(each, str) for each in value):
+            return ", ".join(value)
+        case str() | int() | os.PathLike():
+            return str(value)
+    return type(value).__name__

@@ -1,1 +1,0 @@
-"""Finds data files and reads each format as a grid."""

@@ -1,0 +1,69 @@
+"""The normalized relation that the miner reads, whatever the source was."""
+
+import re
+from dataclasses import dataclass
+
+from ..engines.base import Engine
+from ..statements import Kind, Relation
+
+
+@dataclass(frozen=True)
+class Transactions:
+    """Rows of `tid_1`.., `item`, `by_1`.. and, with --value, `value`.
+
+    No tid is NULL. A NULL item is no item, but its basket counts. Items may repeat in a basket.
+    Text compares by its bytes. Reading `rows` twice gives the same rows.
+    """
+
+    engine: Engine
+    rows: Relation
+    tid_names: tuple[str, ...]
+    item_kind: Kind
+    by_names: tuple[str, ...] = ()
+    has_value: bool = False
+    # The source's rows that were left out for want of a tid. Not stored: counting them is a scan.
+    without_tid: Relation | None = None
+    # Whether `rows` also has `label`, the item's name, because --labels names a column.
+    has_label: bool = False
+    # Pairs of (child, ancestor), with --taxonomy.
+    ancestors: Relation | None = None
+    # Items that are not to be counted.
+    excluded: tuple[str, ...] = ()
+
+    @property
+    def tid(self) -> list[str]:
+        return numbered_names("tid", len(self.tid_names))
+
+    @property
+    def by(self) -> list[str]:
+        return numbered_names("by", len(self.by_names))
+
+    def among(self, column: str, items: tuple[str, ...]) -> str | None:
+        """The condition that a column holds one of the items that the user has named."""
+        if not items:
+            return None
+        dialect = self.engine.dialect
+        text = dialect.cast(column, "TEXT")
+        if self.item_kind == "number":
+            # 1.5 and 1.50 are one item.
+            text = dialect.cast(text, "DOUBLE")
+            numbers = [item for item in items if re.fullmatch(r"-?\d{1,99}(\.\d*)?", item)]
+            if not numbers:
+                return "1 = 0"
+            listed = ", ".join(numbers)
+        else:
+            listed = dialect.literals(items) or ""
+        return f"{text} IN ({listed})"
+
+    @property
+    def is_excluded(self) -> str | None:
+        return self.among("item", self.excluded)
+
+    @property
+    def others(self) -> list[str]:
+        """Every column but `item`."""
+        return [*self.tid, *self.by, *["value"] * self.has_value]
+
+
+def numbered_names(name: str, count: int) -> list[str]:
+    return [f"{name}_{place}" for place in range(1, count + 1)]
