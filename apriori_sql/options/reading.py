@@ -1,12 +1,16 @@
 """The options that say what the baskets are."""
 
 import re
+from datetime import timedelta
 
 from ..errors import InputError
 from . import values
 from .files import FileOptions
-from .group import Group, Text, Texts, option, several
+from .group import Group, Option, Text, Texts, option, several
 from .items import Exclusion, ItemOptions, Valuation
+from .spans import Span, span
+
+type Spanned = Option[str | float | timedelta, Span | None]
 
 
 class BasketOptions(Group):
@@ -17,11 +21,17 @@ class BasketOptions(Group):
     item: Text = option("COLUMN", str, "The column that names the item.")
     where: Texts = several("SQL", "Keep rows before baskets are formed.")
     by: Texts = several("COLUMN", 'Treat each segment on its own. Or "(SQL) AS name".')
+    time: Text = option("COLUMN", str, "When a line happened: a date, timestamp or rising number.")
+    window: Spanned = option("SPAN", span, "Only the last 90d, say, up to the latest --time.")
 
     def check(self) -> None:
         super().check()
         if self.table is not None and self.query is not None:
             raise InputError("Give --table or --query, not both.")
+        if self.window and not self.time:
+            raise InputError("--window needs --time, the column that says when a line happened.")
+        if self.window and not self.window.amount:
+            raise InputError("--window must be longer than 0.")
 
     @property
     def segments(self) -> dict[str, str | None]:

@@ -11,6 +11,7 @@ from ..options import Reading
 from ..statements import Column, Relation
 from .names import find_column, resolve_column
 from .shape import Layout
+from .times import kind_of_time, windowed
 from .transactions import Transactions, numbered_names
 
 
@@ -34,6 +35,11 @@ def long_lines(
         selected.append(f"{dialect.quote(label.name)} AS label")
     if options.value:
         selected.append(f"({dialect.fragment(options.value, '--value')}) AS value")
+    time_kind = None
+    if options.time:
+        time = resolve_column(options.time, columns)
+        time_kind = kind_of_time(time, options)
+        selected.append(f"{dialect.quote(time.name)} AS time")
     has_tid = " AND ".join(f"{dialect.quote(column.name)} IS NOT NULL" for column in tid)
     kept = partial(
         dialect.step,
@@ -43,7 +49,7 @@ def long_lines(
     )
     lines = kept(columns=selected, has_tid=has_tid)
     read_once = not stable or options.where or options.value or any(options.segments.values())
-    return Transactions(
+    found = Transactions(
         engine,
         engine.store("lines", lines) if read_once else lines,
         tuple(column.name for column in tid),
@@ -52,7 +58,9 @@ def long_lines(
         bool(options.value),
         kept(columns="1 AS one", has_tid=f"NOT ({has_tid})"),
         has_label=label is not None,
+        time_kind=time_kind,
     )
+    return windowed(found, options.window) if options.window else found
 
 
 def label_column(columns: Sequence[Column], options: Reading) -> Column | None:

@@ -42,6 +42,8 @@ class Source:
         with blamed("--query") if options.query else nullcontext():
             grid = grid_of(engine, self._rows(options))
         shape = infer(grid, options)
+        if shape.name != "long":
+            options.refuse(("time",), "needs the long layout")
         if shape.name != "long" and not options.layout:
             engine.journal.on_remark(f"Read the rows as {shape.described(grid)}.")
         stable = engine.has_snapshot and self.table is not None and not self.table.is_view
@@ -83,6 +85,7 @@ class UnseenSource(Source):
     def transactions(self, options: Reading) -> Transactions:
         shape = Layout("long", options.tid or ("tid",), (options.item or "item",))
         names = dict.fromkeys([*shape.tid, *shape.items, *options.by_columns])
+        names |= dict.fromkeys(filter(None, [options.time]))
         columns = [Column(name, "", "other") for name in names]
         return long_lines(self.engine, self._rows(options), columns, shape, options, stable=False)
 

@@ -2,14 +2,27 @@
 
 import re
 from dataclasses import dataclass
+from typing import Literal
 
 from ..engines.base import Engine
 from ..statements import Kind, Relation
 
+type TimeKind = Literal["date", "timestamp", "number"]
+
+
+@dataclass(frozen=True)
+class Window:
+    """What --window chose from: it kept the lines of `history` whose `time > start`."""
+
+    # Before any taxonomy. If the source is a plain table, this reads it in place.
+    history: Relation
+    # A scalar subquery. It is NULL if no line has a time.
+    start: str
+
 
 @dataclass(frozen=True)
 class Transactions:
-    """Rows of `tid_1`.., `item`, `by_1`.. and, with --value, `value`.
+    """Rows of `tid_1`.., `item`, `by_1`.. and, with their options, `value` and `time`.
 
     No tid is NULL. A NULL item is no item, but its basket counts. Items may repeat in a basket.
     Text compares by its bytes. Reading `rows` twice gives the same rows.
@@ -29,6 +42,11 @@ class Transactions:
     ancestors: Relation | None = None
     # Items that are not to be counted.
     excluded: tuple[str, ...] = ()
+    # Set if `rows` has `time`, which may be NULL and may differ within a basket. A script cannot
+    # see the column, and takes it for a timestamp unless a span is a plain number.
+    time_kind: TimeKind | None = None
+    # Set if `rows` are just the lines in a --window.
+    window: Window | None = None
 
     @property
     def tid(self) -> list[str]:
@@ -62,7 +80,7 @@ class Transactions:
     @property
     def others(self) -> list[str]:
         """Every column but `item`."""
-        return [*self.tid, *self.by, *["value"] * self.has_value]
+        return [*self.tid, *self.by, *["value"] * self.has_value, *["time"] * bool(self.time_kind)]
 
 
 def numbered_names(name: str, count: int) -> list[str]:
