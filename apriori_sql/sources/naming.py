@@ -1,0 +1,59 @@
+"""How lookups, saved rules and options speak of an item: by its code as text, or by a label."""
+
+import re
+from dataclasses import dataclass
+
+from ..statements import Dialect, Relation, Select
+
+
+@dataclass(frozen=True)
+class Naming:
+    # Whether the items are numbers, which have several spellings: 101.0 is 101.
+    numeric: bool = False
+    # With --labels: (item, name), and the (item) of every code. All are text.
+    labels: Relation | None = None
+    codes: Relation | None = None
+
+    def spelled(self, dialect: Dialect, item: str) -> str:
+        """SQL for an item as text, which is the same for equal items."""
+        text = dialect.cast(item, "TEXT")
+        return dialect.step("source/numeral", text=text).sql if self.numeric else text
+
+    def among(self, dialect: Dialect, item: str, names: tuple[str, ...]) -> str | None:
+        """The condition that an item is one of those that the user has named."""
+        if not names:
+            return None
+        text = self.spelled(dialect, item)
+        codes = (_shortest(name) if self.numeric else name for name in names)
+        by_code = f"{text} IN ({dialect.literals(codes)})"
+        if self.labels is None:
+            return by_code
+        meant = dialect.select(self.meanings(dialect, dialect.literals(names)), "item")
+        return f"({by_code} OR {text} IN ({meant.sql}))"
+
+    def meanings(self, dialect: Dialect, names: str | None, codes_first: bool = True) -> Select:
+        """(name, item) for each item that a name stands for. `names` is SQL for IN (...)."""
+        return dialect.step(
+            "source/meanings",
+            labels=self.labels,
+            codes=self.codes,
+            code_rank=0 if codes_first else 3,
+            names=names,
+        )
+
+    def shown(self, dialect: Dialect, items: Relation) -> dict[str, str | Select | None]:
+        """Bindings for a step that left-joins `items` to `:labels` on `:code`, for their `:name`."""
+        if self.labels is None:
+            return {"labels": None, "code": None, "name": "items.item"}
+        code = self.spelled(dialect, "items.item")
+        codes = dialect.select(items, f"{self.spelled(dialect, 'item')} AS item")
+        return {
+            "labels": dialect.step("source/labels", labels=self.labels, items=codes),
+            "code": code,
+            "name": dialect.exact(f"coalesce(labels.name, {code})"),
+        }
+
+
+def _shortest(name: str) -> str:
+    """A number as sql/source/numeral.sql spells it."""
+    return name.rstrip("0").rstrip(".") if re.fullmatch(r"-?\d+\.\d*", name) else name
