@@ -15,3 +15,9 @@ def text_of(path):
     """The words on the page before any script has run."""
     body = re.search(r"<body>(.*?)<script", path.read_text(encoding="utf-8"), re.DOTALL)[1]
     return " ".join(re.sub("<[^>]*>", "", body).replace("&nbsp;", " ").split())
+
+
+def findings_of(path):
+    """The items of each finding."""
+    claims = re.findall(r'class="claim">(.*?)</p>', path.read_text(encoding="utf-8"), re.DOTALL)
+    return [re.findall(r'<b title="([^"]*)"', claim) for claim in claims]

@@ -5,10 +5,11 @@ import random
 import subprocess
 import sys
 from collections import Counter
+from itertools import combinations, permutations
 
 import pytest
 from databases import ROOT
-from pages import data_of, text_of
+from pages import data_of, findings_of, text_of
 
 import apriori_sql
 from apriori_sql.output.report import page
@@ -58,28 +59,14 @@ def test_the_page_holds_the_rows_and_true_frequencies(db, kind, tmp_path):
     data = data_of(tmp_path / "r.html")
     assert sorted(keys_on(data)) == sorted(expected) and len(expected) == data["total"] > 30
     for shown, row in zip(data["rows"], map(expected.get, keys_on(data)), strict=True):
-        values = [min(float(row[name]), 1e308) for name in data["columns"]]
-        assert shown["values"] == pytest.approx(values)
+        values = [float(row[figure["key"]]) for figure in data["figures"]]
+        assert list(map(float, shown["values"])) == pytest.approx(values)
 
     counts = Counter((store_of(store), names[item]) for _, item, store, _ in lines)
-    bars = zip(map(tuple, data["frequencies"]), data["items"]["data"][0]["x"], strict=True)
-    assert dict(bars) == {item: count for item, count in counts.items() if count >= 7}
-
-    # The cells of one row of the matrix share a segment and an antecedent or item.
-    cells, rows_of = data["matrix"]["data"][0], {}
-    for y, index in zip(cells["y"], cells["customdata"], strict=True):
-        rows_of.setdefault(y, []).append(keys_on(data)[index])
-    for members in rows_of.values():
-        assert len({member[0] for member in members}) == 1
-        assert set.intersection(*(set(member[1]) for member in members))
-    pairs = sum(row.get("size") == 2 for row in expected.values())
-    assert len(cells["x"]) == (len(expected) if kind == "rules" else 2 * pairs)
-
-    for network in data["networks"]:
-        for index in network["data"][-1]["customdata"]:
-            segment, *sides = keys_on(data)[index]
-            assert network["segment"] in (None, segment)
-            assert network["focus"] in (None, *sum(sides, ()))
+    bars = {(found["segment"], found["item"]): found["count"] for found in data["frequencies"]}
+    assert bars == {item: count for item, count in counts.items() if count >= 7}
+    baskets = Counter(store_of(store) for _, store in {(tid, store) for tid, _, store, _ in lines})
+    assert {segment["name"]: segment["baskets"] for segment in data["segments"]} == baskets
 
 
 def test_a_large_result_is_a_stated_selection(db, tmp_path, monkeypatch):
@@ -128,6 +115,31 @@ def test_the_best_rule_is_told_in_words_with_its_money(duck, tmp_path):
     assert "True of 3 of 4 such baskets" in text
     assert "came to 19.50, the last one alone to 12.00." in text
     assert "Such baskets75.0%" in text and "All baskets40.0%" in text
+    assert "Confidence is how often a rule comes true. The first does in 3 of the 4 baskets" in text
+    assert "75.0% against 40.0% is 1.88 times" in text and "3 of 10 baskets is 30.00%" in text
+
+
+def test_a_finding_has_the_baskets_of_its_own_segment(duck, tmp_path):
+    lines = [(tid, item, "north") for tid, basket in enumerate(BASKETS) for item in basket]
+    lines += [(tid, "tea", "south") for tid in range(10, 17)]
+    table = duck.table(lines, ("tid", "item", "store"))
+    with apriori_sql.mine(duck.connection, table=table, by="store", min_count=2) as result:
+        result.rules().save(tmp_path / "r.html")
+    text = text_of(tmp_path / "r.html")
+    assert "store: north · 10 baskets" in text and "All 10 there40.0%" in text
+
+
+@pytest.mark.parametrize("kind", ["rules", "itemsets"])
+def test_the_findings_differ_and_beat_chance(duck, tmp_path, kind):
+    # Bags and stamps meet most often, but less than by chance. Cups go with each other in any way.
+    groups = [[f"cup {n}" for n in range(5)], *([f"lock {n}", f"key {n}"] for n in range(6))]
+    baskets = [group for place, group in enumerate(groups) for _ in range(4 + place)]
+    baskets += [["bag", "stamp"]] * 30 + [["bag"], ["stamp"]] * 60
+    with duck.mine(baskets, min_count=4, min_confidence=0.1) as result:
+        getattr(result, kind)().save(tmp_path / "r.html")
+    told = [set(items) for items in findings_of(tmp_path / "r.html")]
+    assert len(told) == 6 and all(a.isdisjoint(b) for a, b in combinations(told, 2))
+    assert all(any(items <= set(group) for group in groups) for items in told)
 
 
 def test_the_script_on_the_page_gives_the_rows(duck, tmp_path):
@@ -170,6 +182,21 @@ def test_charts_are_plotly_figures(db):
     assert sorted(matrix.data[0].z) == sorted(lift for *_, lift in points)
     assert {tag.text for tag in network.layout.annotations} == {"bread", "butter", "tea"}
     assert items.data[0].x == (6, 4, 4)
+
+
+@pytest.mark.parametrize("kind", ["rules", "itemsets"])
+def test_a_matrix_cell_lies_at_its_own_items(duck, kind):
+    baskets = [[f"i{item}" for tid, item, *_ in shop(3) if tid == basket] for basket in range(90)]
+    with duck.mine(baskets, min_count=25, max_length=2, min_confidence=0) as result:
+        rows = getattr(result, kind)()
+        matrix = rows.chart("matrix")
+        if kind == "rules":
+            expected = {(*row["antecedent"], *row["consequent"]): row["lift"] for row in rows}
+        else:
+            expected = {p: row["support"] for row in rows for p in permutations(row["items"], 2)}
+    (cells,), above, left = matrix.data, matrix.layout.xaxis.ticktext, matrix.layout.yaxis.ticktext
+    drawn = {(left[y], above[x]): z for x, y, z in zip(cells.x, cells.y, cells.z, strict=True)}
+    assert drawn == expected and len(drawn) > 10
 
 
 def test_charts_of_nothing_are_empty(duck):

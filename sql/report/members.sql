@@ -2,6 +2,5 @@
 SELECT
   apriori_place AS place,
   apriori_segment AS segment,
-  array_length(:items) AS size,
   unnest(:items) AS item
 FROM :rows AS numbered

@@ -1,17 +1,21 @@
-"""The charts, for the page and for Python. In `customdata`, each mark has its row's index."""
+"""The report's pictures as Plotly figures, for `Rows.chart`."""
 
 from collections.abc import Sequence
-from math import log10
 from typing import Any
+
+lazy import plotly.graph_objects
 
 from ...errors import unknown
 from ..text import counted, readable
-from .digest import BARS, Cell, Digest, Entry, Frequency
+from .arranging import arranged, script_rows
+from .digest import BARS, Digest, Entry, Frequency
+from .kinds import AXIS_TITLES, KINDS, Kind
 from .labels import label, paragraph, tooltip
 from .network import network
-from .style import MUTED, Figure, axis, colours, figure, strength
+from .style import MUTED, Figure, axis, colours, figure
 
 CHARTS = ("scatter", "network", "matrix", "items")
+_MATRIX_COLUMNS = 12
 
 
 def check_name(name: str) -> None:
@@ -20,92 +24,62 @@ def check_name(name: str) -> None:
 
 
 def chart(name: str, digest: Digest) -> Any:
-    """A chart as the page first shows it, as a Plotly figure."""
-    from plotly.graph_objects import Figure as PlotlyFigure
-
-    kind = digest.kind
-    if name == "scatter":
-        drawn = scatter(kind, digest.entries)
-    elif name == "network":
-        drawn = network(kind, digest.networks[0].entries if digest.networks else [])
-    elif name == "matrix":
-        drawn = matrix(kind, [cell for cell in digest.cells if cell.in_corner])
-    else:
-        drawn = items(digest.frequencies[:BARS])
-    layout = drawn["layout"] | {"template": "none"}
-    if name != "items" and digest.total > len(digest.entries):
-        stated = f"From a selection of {len(digest.entries):,} of the {digest.total:,} {kind}"
+    if name == "items":
+        return plotly.graph_objects.Figure(_items(digest.frequencies[:BARS]))
+    draw = {"scatter": _scatter, "network": network, "matrix": _matrix}[name]
+    drawn = draw(KINDS[digest.kind], digest.entries)
+    if digest.total > (shown := len(digest.entries)):
+        stated = f"From a selection of {shown:,} of the {digest.total:,} {digest.kind}"
+        layout = drawn["layout"]
         layout["title"] = {"text": stated, "font": {"size": 12, "color": MUTED}}
-        layout["margin"] = layout["margin"] | {"t": 40}
+        layout["margin"]["t"] += 32
         layout["height"] += 32
-    return PlotlyFigure(drawn["data"], layout)
+    return plotly.graph_objects.Figure(drawn)
 
 
-def scatter(kind: str, entries: Sequence[Entry]) -> Figure:
-    y, colour = "confidence" if kind == "rules" else "size", strength(kind)
+def _scatter(kind: Kind, entries: Sequence[Entry]) -> Figure:
     # The strongest are drawn last, on top.
-    entries = sorted(entries, key=lambda entry: entry.row[colour])
-    supports = [entry.row["support"] for entry in entries]
+    entries = sorted(entries, key=lambda entry: entry.row[kind.strength])
+    x, y = ([entry.row[name] for entry in entries] for name in kind.axes)
     points = {
         "type": "scatter",
         "mode": "markers",
-        "x": supports,
-        "y": [entry.row[y] for entry in entries],
-        "customdata": [entry.index for entry in entries],
+        "x": x,
+        "y": y,
         "hovertext": [tooltip(entry) for entry in entries],
         "marker": {
-            "color": [entry.row[colour] for entry in entries],
+            "color": [entry.row[kind.strength] for entry in entries],
             "coloraxis": "coloraxis",
             "size": 11 if len(entries) < 300 else 7,
             "line": {"width": 0.5, "color": "rgba(28, 43, 51, 0.35)"},
         },
     }
-    if kind == "rules":
-        upright = axis("Confidence: how often the rule holds", tickformat=".3~%")
-    else:
-        upright = axis("Items in the set", dtick=1)
-    across = axis("Support: share of all baskets", tickformat=".3~%", nticks=7)
-    shades = colours(colour)
-    # Fixed scales, so that a point keeps its place and shade when the page narrows the rest.
-    if entries:
-        upright["range"] = _padded([entry.row[y] for entry in entries])
-        across |= _scale(supports)
-        shades |= {"cmin": entries[0].row[colour], "cmax": entries[-1].row[colour]}
-    return figure([points], 400, xaxis=across, yaxis=upright, coloraxis=shades, dragmode="select")
+    across, up = (
+        axis(AXIS_TITLES[name], **{"dtick": 1} if name == "size" else {"tickformat": ".3~%"})
+        for name in kind.axes
+    )
+    # Supports crowd just above the threshold, so a wide range of them is drawn by logarithm.
+    if x and max(x) >= 8 * min(x):
+        across |= {"type": "log", "dtick": "D2"}
+    return figure([points], 400, xaxis=across, yaxis=up, coloraxis=colours(kind.strength))
 
 
-def _scale(supports: list[float]) -> dict[str, Any]:
-    """Supports crowd just above the threshold, so a wide range of them is drawn by logarithm."""
-    spread = max(supports) / min(supports)
-    if spread < 8:
-        return {"range": _padded(supports)}
-    steps = (1, 2, 3, 5) if spread < 50 else (1, 3)
-    return {
-        "type": "log",
-        "range": _padded([log10(support) for support in supports]),
-        "tickvals": [step / 10**power for power in range(10) for step in steps],
-    }
-
-
-def _padded(values: list[float]) -> list[float]:
-    least, most = min(values), max(values)
-    margin = (most - least or most) / 25
-    return [least - margin, most + margin]
-
-
-def matrix(kind: str, cells: Sequence[Cell]) -> Figure:
-    colour, rules = strength(kind), kind == "rules"
-    # Shortened names may be alike, so rows and columns go by rank, with names as aliases.
-    columns = {f"x{cell.x_rank}": cell for cell in sorted(cells, key=lambda cell: cell.x_rank)}
-    rows = {f"y{cell.y_rank}": cell for cell in cells}
+def _matrix(kind: Kind, entries: Sequence[Entry]) -> Figure:
+    corner = arranged("matrixOf", script_rows(entries), _MATRIX_COLUMNS)
+    cells = [
+        (x, y, entries[row["index"]])
+        for y, line in enumerate(corner["lines"])
+        for x, row in enumerate(line["rows"])
+        if row
+    ]
+    strengths = [entry.row[kind.strength] for *_, entry in cells]
     heatmap = {
         "type": "heatmap",
-        "x": [f"x{cell.x_rank}" for cell in cells],
-        "y": [f"y{cell.y_rank}" for cell in cells],
-        "z": [cell.entry.row[colour] for cell in cells],
-        "text": [readable(colour, cell.entry.row[colour]) for cell in cells],
-        "customdata": [cell.entry.index for cell in cells],
-        "hovertext": [tooltip(cell.entry) for cell in cells],
+        "x": [x for x, _, _ in cells],
+        "y": [y for _, y, _ in cells],
+        "z": strengths,
+        "text": [readable(kind.strength, value) for value in strengths],
+        "hovertext": [tooltip(entry) for *_, entry in cells],
         "texttemplate": "%{text}",
         "textfont": {"size": 11},
         "hoverongaps": False,
@@ -113,74 +87,40 @@ def matrix(kind: str, cells: Sequence[Cell]) -> Figure:
         "xgap": 2,
         "ygap": 2,
     }
-    names = {"type": "category", "fixedrange": True, "dtick": 1, "tickfont": {"size": 10}}
+    columns = [label(items, 12, lines=4) for items in corner["columns"]]
+    lines = [label(line["items"], 32, line["segment"], 3) for line in corner["lines"]]
+    left, above = ("If a basket holds", "Then also") if len(kind.sides) == 2 else ("", "")
     return figure(
         [heatmap],
-        150 + 40 * max(len(rows), 2),
-        xaxis=axis(
-            "Then also" if rules else "",
-            side="top",
-            tickangle=0,
-            categoryarray=list(columns),
-            labelalias={key: label(cell.x, 12, lines=4) for key, cell in columns.items()},
-            **names,
-        ),
-        yaxis=axis(
-            "If a basket holds" if rules else "",
-            autorange="reversed",
-            labelalias={
-                key: label(cell.y, 32, cell.entry.segment, 3) for key, cell in rows.items()
-            },
-            **names,
-        ),
-        coloraxis=colours(colour),
+        150 + 40 * max(len(lines), 2),
+        xaxis=axis(above, side="top", tickangle=0, **_ticks(columns)),
+        yaxis=axis(left, autorange="reversed", **_ticks(lines)),
+        coloraxis=colours(kind.strength),
     )
 
 
-def items(frequencies: Sequence[Frequency]) -> Figure:
-    places = [f"i{place}" for place in range(len(frequencies))]
-    longest = max((found.count for found in frequencies), default=1)
+def _items(frequencies: Sequence[Frequency]) -> Figure:
     bars = {
         "type": "bar",
         "orientation": "h",
         "x": [found.count for found in frequencies],
-        "y": places,
-        "customdata": list(range(len(frequencies))),
         "hovertext": [
             f"<b>{paragraph(found.item)}</b><br>{counted(found.count, 'baskets')}"
-            + ("" if found.segment is None else f"<br>{paragraph(found.segment)}")
+            f" ({readable('support', found.support)})"
             for found in frequencies
         ],
-        "marker": {"color": "#b5dcdc"},
+        "marker": {"color": "#58b7b4"},
     }
-    names = [
-        f"<b>{readable('support', found.support)}</b>  "
-        + label([found.item], 48 if found.segment is None else 54, found.segment)
-        for found in frequencies
-    ]
+    names = [label([found.item], 54, found.segment) for found in frequencies]
     return figure(
         [bars],
         400,
-        xaxis=axis(
-            "Baskets",
-            tickformat=",~r",
-            fixedrange=True,
-            nticks=5,
-            showgrid=False,
-            range=[0, longest],
-        ),
-        # Names lie on their bars, which leaves both the full width of a phone.
-        yaxis=axis(
-            type="category",
-            range=[BARS - 0.5, -0.5],
-            dtick=1,
-            labelalias=dict(zip(places, names, strict=True)),
-            fixedrange=True,
-            ticklabelposition="inside",
-            ticklabeloverflow="allow",
-            ticklabelstandoff=3,
-            tickfont={"size": 11},
-            showgrid=False,
-        ),
-        bargap=0.15,
+        xaxis=axis("Baskets", tickformat=",~r"),
+        yaxis=axis(autorange="reversed", **_ticks(names)),
     )
+
+
+def _ticks(names: list[str]) -> dict[str, Any]:
+    """Shortened names may be alike, so marks go by number, and names are only their labels."""
+    places = list(range(len(names)))
+    return {"tickvals": places, "ticktext": names, "tickfont": {"size": 10}, "showgrid": False}

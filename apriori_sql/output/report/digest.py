@@ -4,21 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from math import isqrt
 from typing import Any
 
 from ...mining.lattice import Lattice
-from ...selection.columns import ITEMS
 from ...selection.ranking import Selection
 from ...statements import Relation, Select
 from ..text import harmless, keys, named
+from .kinds import KINDS
 
 STAGE = "Report"
 # The most rows on a page.
-ROOM = 4000
+ROOM = 20_000
 BARS = 15
-MATRIX_WIDTH, MATRIX_HEIGHT = 12, 16
 
 
 @dataclass(frozen=True)
@@ -30,27 +28,6 @@ class Entry:
     # The antecedent and the consequent, or the items alone.
     sides: list[list[str]]
     row: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Network:
-    """The entries to draw of a segment, or of all, and around an item, or not."""
-
-    segment: str | None
-    focus: str | None
-    entries: list[Entry]
-    # Those that are the best of at least one of their items.
-    distinct: list[Entry]
-
-
-@dataclass(frozen=True)
-class Cell:
-    entry: Entry
-    x: list[str]
-    y: list[str]
-    x_rank: int
-    y_rank: int
-    in_corner: bool
 
 
 @dataclass(frozen=True)
@@ -75,6 +52,7 @@ class Digest:
         # The column that says which rows are best.
         quote = self._engine.dialect.quote
         self.sort = next(name for name in self.columns if best[0].startswith(quote(name)))
+        self.ascending = not best[0].removeprefix(quote(self.sort)).startswith(" DESC")
         self.numbered = self._engine.store(
             "numbered", self._step("report/numbered", rows=selection.rows, best=best + by, by=by)
         )
@@ -87,50 +65,12 @@ class Digest:
                 "report/selection",
                 rows=self.numbered,
                 members=self._members(self.numbered),
-                y="confidence" if self.kind == "rules" else "size",
+                y=KINDS[self.kind].axes[1],
                 best=self.best,
                 of_items=self.best,
                 grid=isqrt(room // 5),
             )
             self.shown = self._engine.store("shown", chosen)
-
-    @property
-    def entries(self) -> list[Entry]:
-        """Best first."""
-        return list(self._at.values())
-
-    @cached_property
-    def networks(self) -> list[Network]:
-        """The first is of everything."""
-        found = self._engine.fetch(
-            self._step(
-                "report/networks", members=self._members(self.shown), networks=self._room // 12
-            )
-        )
-        networks = []
-        for (segment, focus), group in groupby(found, lambda row: row[:2]):
-            rows = [(self._at[place], repeats) for _, _, place, repeats in group]
-            networks.append(
-                Network(
-                    None if segment < 0 else rows[0][0].segment,
-                    None if focus is None else _name(focus),
-                    [entry for entry, _ in rows],
-                    [entry for entry, repeats in rows if not repeats],
-                )
-            )
-        return networks
-
-    @cached_property
-    def cells(self) -> list[Cell]:
-        if self.kind == "rules":
-            cells = self._step("report/rule_cells", rows=self.shown)
-        else:
-            cells = self._step("report/pair_cells", members=self._members(self.shown))
-        matrix = self._step("report/matrix", cells=cells, width=MATRIX_WIDTH, height=MATRIX_HEIGHT)
-        return [
-            Cell(self._at[place], _names(x), _names(y), *rest)
-            for place, x, y, *rest in self._engine.fetch(matrix)
-        ]
 
     @cached_property
     def frequencies(self) -> list[Frequency]:
@@ -151,18 +91,18 @@ class Digest:
         ]
 
     @cached_property
-    def _at(self) -> dict[int, Entry]:
-        """The entries by their place in the whole result."""
+    def entries(self) -> list[Entry]:
+        """Best first."""
         shown = self._engine.dialect.select(self.shown, order=["apriori_place"])
-        entries = {}
-        for index, (*values, place, _) in enumerate(self._engine.fetch(shown)):
+        entries = []
+        for index, (*values, _, _) in enumerate(self._engine.fetch(shown)):
             row = dict(zip(self.columns, values, strict=True))
-            sides = [_names(row[side]) for side in ITEMS[self.kind]]
-            entries[place] = Entry(index, _segment(values[: len(self.by)]), sides, row)
+            sides = [_names(row[side]) for side in KINDS[self.kind].sides]
+            entries.append(Entry(index, _segment(values[: len(self.by)]), sides, row))
         return entries
 
     def _members(self, rows: Relation) -> Select:
-        return self._step("report/members", rows=rows, items=" || ".join(ITEMS[self.kind]))
+        return self._step("report/members", rows=rows, items=" || ".join(KINDS[self.kind].sides))
 
 
 @contextmanager

@@ -2,10 +2,10 @@
 
 import html
 import textwrap
-from functools import lru_cache
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
 
+from ..markup import shortened
 from ..text import readable
 from .digest import Entry
 
@@ -13,16 +13,6 @@ from .digest import Entry
 def escaped(text: str) -> str:
     # A notebook would read text between dollar signs as mathematics.
     return html.escape(text, quote=False).replace("$", "&#36;")
-
-
-@lru_cache(4096)
-def shortened(text: str, width: int) -> str:
-    """Long names tend to differ at their ends, so the middle goes."""
-    if cell_len(text) <= width:
-        return text
-    start = chop_cells(text[:width], width * 2 // 3)[0]
-    end = chop_cells(text[: -width - 1 : -1], width // 3 - 1)[0][::-1]
-    return f"{start.rstrip()}…{end.lstrip()}"
 
 
 def wrapped(text: str, width: int) -> list[str]:
@@ -55,7 +45,6 @@ def label(items: list[str], width: int, segment: str | None = None, lines: int =
     return "<br>".join(map(escaped, fitted(text + suffix, width, lines)))
 
 
-@lru_cache(4096)
 def paragraph(text: str) -> str:
     """A name for a tooltip."""
     return "<br>".join(map(escaped, wrapped(shortened(text, 240), 44)))

@@ -8,26 +8,23 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from itertools import groupby
 from typing import Any
 
-from plotly.offline import get_plotlyjs
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
 from ...journal import Level, Statement, script
-from ..glossary import meanings
+from ..glossary import heading, meanings
 from ..markup import render
-from ..text import figures, readable, without_passwords
-from . import charts
-from .digest import BARS, MATRIX_HEIGHT, MATRIX_WIDTH, ROOM, Digest, Entry
-from .labels import shortened
-from .network import network
+from ..text import figures, harmless, named, readable, without_passwords
+from .digest import BARS, ROOM, Digest
+from .findings import findings
+from .kinds import AXIS_TITLES, KINDS
+from .style import SHADES
 
 MOST_BYTES = 5_000_000
-FINDINGS = 6
 # The table may be wider than the screen, so its columns go by how much they matter.
 _FIRST = ("size", "count", "support", "confidence", "lift", "value")
 _LAST = ("antecedent_count", "consequent_count", "leverage", "conviction")
@@ -59,77 +56,97 @@ def page(digested: Callable[[int], AbstractContextManager[Digest]], run: Run) ->
 
 def _page(digest: Digest, run: Run) -> str:
     stages = [(stage, list(group)) for stage, group in groupby(run.statements, lambda s: s.stage)]
-    data = _views(digest) | {
+    result = _result(digest) | {
         "stages": [_highlighted(script(statements)) for _, statements in stages],
         "script": without_passwords(run.script),
     }
     return render(
-        "report.html",
-        digest=digest,
-        kind=digest.kind,
-        findings=_findings(digest),
-        shortened=shortened,
-        segments=data["segments"],
-        figures=data["columns"],
+        f"report/{digest.kind}.html",
+        **result,
+        packed=_packed(result),
+        findings=findings(digest),
         meanings=meanings(digest.kind, digest.columns),
+        order=_order(digest),
+        best=digest.best,
         settings={name: without_passwords(text) for name, text in run.settings.items()},
         notices=[without_passwords(notice) for notice in run.notices],
-        sort=digest.sort,
         levels=run.levels,
-        stages=[(stage, len(ran), sum(s.seconds or 0 for s in ran)) for stage, ran in stages],
+        timings=[(stage, len(ran), sum(s.seconds or 0 for s in ran)) for stage, ran in stages],
         made=datetime.now().astimezone(),
-        data=_packed(json.dumps(data, ensure_ascii=False, allow_nan=False, separators=(",", ":"))),
-        plotly=_plotly(),
     )
 
 
-def _findings(digest: Digest) -> list[Entry]:
-    """The rows to tell in words. Six ways to one consequent would say less than six to six."""
-    best = digest.networks[0].distinct if digest.networks else digest.entries[:FINDINGS]
-    first = {tuple(entry.sides[-1]): entry for entry in reversed(best)}.values()
-    varied = sorted(best, key=lambda entry: entry not in first)
-    return sorted(varied[:FINDINGS], key=lambda entry: entry.index)
-
-
-def _views(digest: Digest) -> dict[str, Any]:
-    """What report.js draws and narrows."""
-    kind, entries, columns = digest.kind, digest.entries, figures(digest.columns)
-    columns.sort(key=lambda name: (name != digest.sort and name not in _FIRST, name in _LAST))
-    segments = [found.segment for found in digest.frequencies] + [e.segment for e in entries]
+def _result(digest: Digest) -> dict[str, Any]:
+    """What the page's scripts narrow and draw."""
+    kind, numeric = KINDS[digest.kind], figures(digest.columns)
+    textual = [name for name in digest.columns if name not in numeric]
+    leading = (digest.sort, *_FIRST)
+    numeric.sort(key=lambda name: (name not in leading, name in _LAST))
     return {
-        "kind": kind,
+        "kind": digest.kind,
         "total": digest.total,
-        "columns": columns,
-        # The largest first.
-        "segments": [segment for segment in dict.fromkeys(segments) if segment is not None],
+        "columns": digest.columns,
+        "by": ", ".join(digest.by),
+        "segments": _segments(digest),
+        "sides": [{"key": name, "heading": heading(name)} for name in kind.sides],
+        "figures": [_figure(name) | {"leading": name in leading} for name in numeric],
+        "strength": kind.strength,
+        "axes": kind.axes,
+        "beside": kind.beside,
+        "shades": SHADES,
+        "bars": BARS,
         "rows": [
             {
                 "segment": entry.segment,
                 "sides": entry.sides,
-                "values": [_number(entry.row[name]) for name in columns],
-                "texts": [readable(name, entry.row[name]) for name in columns],
+                "names": [harmless(named(entry.row[name])) for name in textual],
+                "values": [_number(entry.row[name]) for name in numeric],
+                "texts": [readable(name, entry.row[name]) for name in numeric],
             }
-            for entry in entries
+            for entry in digest.entries
         ],
-        "frequencies": [[found.segment, found.item] for found in digest.frequencies],
-        "room": {"bars": BARS, "width": MATRIX_WIDTH, "height": MATRIX_HEIGHT},
-        "scatter": charts.scatter(kind, entries),
-        "items": charts.items(digest.frequencies),
-        "matrix": charts.matrix(kind, digest.cells),
-        "networks": [
-            {"segment": of.segment, "focus": of.focus} | network(kind, of.entries)
-            for of in digest.networks
-            # Without segments, the one segment's network is the first over again.
-            if of is digest.networks[0] or (of.segment, of.focus) != (None, None)
+        "frequencies": [
+            {
+                "segment": found.segment,
+                "item": found.item,
+                "count": found.count,
+                "share": readable("support", found.support),
+            }
+            for found in digest.frequencies
         ],
     }
 
 
-def _number(value: Any) -> float | None:
-    """For sorting and filtering. JSON has no infinity."""
+def _order(digest: Digest) -> str:
+    """What the best rows are best by."""
+    name = "number of baskets" if digest.sort == "count" else digest.sort.replace("_", " ")
+    return f"lowest {name}" if digest.ascending and digest.sort in figures(digest.columns) else name
+
+
+def _segments(digest: Digest) -> list[dict[str, Any]]:
+    """The largest first."""
+    baskets = {e.segment: e.row["count"] / e.row["support"] for e in digest.entries}
+    baskets |= {found.segment: found.count / found.support for found in digest.frequencies}
+    segments = [{"name": name, "baskets": round(n)} for name, n in baskets.items() if name]
+    return sorted(segments, key=lambda segment: -segment["baskets"])
+
+
+def _figure(name: str) -> dict[str, Any]:
+    return {
+        "key": name,
+        "heading": heading(name),
+        "title": AXIS_TITLES.get(name),
+        "percent": name.endswith("support") or "confidence" in name,
+        # Whether less is better, so that a bound is an upper one.
+        "upper": name == "p_value",
+    }
+
+
+def _number(value: Any) -> float | str | None:
+    """To the 15 digits of a spreadsheet. JSON has no infinity, but JavaScript reads it as text."""
     if value is None or math.isnan(value):
         return None
-    return max(-1e308, min(float(f"{value:.12g}"), 1e308))
+    return float(f"{value:.15g}") if math.isfinite(value) else json.dumps(value)
 
 
 def _highlighted(sql: str) -> str:
@@ -137,11 +154,7 @@ def _highlighted(sql: str) -> str:
     return str(highlight(without_passwords(sql), lexer, formatter))
 
 
-@cache
-def _plotly() -> str:
-    return _packed(get_plotlyjs())
-
-
-def _packed(text: str) -> str:
+def _packed(value: Any) -> str:
     """Small, and with nothing in it that a browser could take for markup."""
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
     return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

@@ -3,12 +3,12 @@
 from typing import Any
 
 # A Plotly figure in plain data: `data` and `layout`.
-Figure = dict[str, Any]
+type Figure = dict[str, Any]
 
-INK, MUTED, GRID, ACCENT = "#1c2b33", "#5b6b75", "#e8edf0", "#1f7a8c"
+INK, MUTED, GRID = "#1c2b33", "#5b6b75", "#e8edf0"
 FONT = '-apple-system, "Segoe UI", Roboto, "Liberation Sans", sans-serif'
 # Darker is stronger, also in grey and to the colour-blind.
-_SHADES = ("#f3d9a0", "#a9d6ae", "#58b7b4", "#246b94", "#232f66")
+SHADES = ("#f3d9a0", "#a9d6ae", "#58b7b4", "#246b94", "#232f66")
 
 
 def figure(data: list[dict[str, Any]], height: float, **layout: Any) -> Figure:
@@ -20,7 +20,7 @@ def figure(data: list[dict[str, Any]], height: float, **layout: Any) -> Figure:
         "plot_bgcolor": "white",
         "showlegend": False,
         "hovermode": "closest",
-        "dragmode": False,
+        "template": "none",
         "hoverlabel": {
             "align": "left",
             "bgcolor": "white",
@@ -39,15 +39,10 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
     return {"title": heading, "automargin": True, "gridcolor": GRID, "zeroline": False} | more
 
 
-def strength(kind: str) -> str:
-    """The measure that colours a mark."""
-    return "lift" if kind == "rules" else "support"
-
-
 def colours(measure: str) -> dict[str, Any]:
     """A colour axis with its key."""
     return {
-        "colorscale": [[place / (len(_SHADES) - 1), shade] for place, shade in enumerate(_SHADES)],
+        "colorscale": [[place / (len(SHADES) - 1), shade] for place, shade in enumerate(SHADES)],
         "colorbar": {
             "title": {"text": measure.capitalize(), "font": {"size": 12, "color": MUTED}},
             "tickformat": ".3~%" if measure == "support" else ",.4~r",
