@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from ..engines.base import Engine
 from ..journal import Level
-from ..statements import Relation, Select, Table, union
+from ..statements import Binding, Relation, Select, Table, reference, union
 from .encoding import Census, Support
 
 
@@ -34,6 +34,10 @@ class Lattice:
     support: Support
     segments: Table
     items: Table
+    # Whether the levels say which sets are generators: to count fewer sets, or to join only those.
+    marks_generators: bool = True
+    # Whether the support has risen since the first level.
+    raised: bool = False
     # Lk, and the immediate subsets of its sets, from k = 1.
     levels: list[Table] = field(default_factory=list)
     subsets: list[Relation] = field(default_factory=list)
@@ -46,10 +50,26 @@ class Lattice:
     def engine(self) -> Engine:
         return self.census.engine
 
+    def step(self, file: str, **bindings: Binding) -> Select:
+        """A file of sql/, with only the columns that this lattice has."""
+        dialect, segmented = self.engine.dialect, bool(self.census.lines.by)
+        only = reference(dialect.select(self.segments, "min_count"))
+        return dialect.step(
+            file,
+            segmented=segmented,
+            whole=not segmented,
+            generators=self.marks_generators,
+            segments=self.segments,
+            min_count="segments.min_count" if segmented else only,
+            **bindings,
+        )
+
     def up_to(self, size: int) -> Select:
         """The frequent itemsets of at most this size."""
-        levels = union(self.levels[:size], "id, segment, count, generator", place="size")
-        return self.engine.dialect.step("select/itemsets", levels=levels, segments=self.segments)
+        columns = ["id", "count", *["segment"] * bool(self.census.lines.by)]
+        columns += ["generator"] * self.marks_generators
+        levels = union(self.levels[:size], ", ".join(columns), place="size")
+        return self.step("select/itemsets", levels=levels, raised=self.raised)
 
     @property
     def all_subsets(self) -> Select:

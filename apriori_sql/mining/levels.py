@@ -28,7 +28,7 @@ class Forecast(NamedTuple):
     """The columns of sql/level/forecast.sql. A script cannot ask, and expects more to join."""
 
     counted: int = 0
-    frequent: int = 0
+    frequent: int = 1
     joined: int = 1
     lossless: int = 0
 
@@ -42,7 +42,7 @@ def apriori(
     trace: bool,
 ) -> None:
     """Fill the lattice with L1, L2, and so on, at most to level `last`."""
-    engine, step = lattice.engine, lattice.engine.dialect.step
+    engine, step = lattice.engine, lattice.step
     engine.journal.begin("Level 1")
     start, level = perf_counter(), _singles(lattice, counter)
     below: Relation | None = None
@@ -89,9 +89,9 @@ def apriori(
 
 def _singles(lattice: Lattice, counter: Counter) -> Pass:
     """L1: count every item."""
-    store, step = lattice.engine.store, lattice.engine.dialect.step
+    store, step = lattice.engine.store, lattice.step
     counts = counter.singles()
-    singles = step("level/singles", counts=counts, items=lattice.items, segments=lattice.segments)
+    singles = step("level/singles", counts=counts, items=lattice.items)
     frequent = store("level_1", singles, key_bits=16)
     return Pass(
         frequent, store("subsets_1", step("level/single_subsets", level=frequent)), lattice.items
@@ -100,14 +100,13 @@ def _singles(lattice: Lattice, counter: Counter) -> Pass:
 
 def _pairs(lattice: Lattice, counter: Counter, singles: Relation) -> Pass:
     """L2: count every pair from L1, where there is nothing to prune."""
-    store, step = lattice.engine.store, lattice.engine.dialect.step
+    store, step = lattice.engine.store, lattice.step
     ancestors = lattice.census.lines.ancestors
     pairs = step(
         "level/pairs",
         counts=counter.pairs(singles),
         level=singles,
         numbered=lattice.items,
-        segments=lattice.segments,
         related=ancestors and step("level/related", ancestors=ancestors, items=lattice.items),
     )
     frequent = store("level_2", pairs, fans_out=True)
@@ -117,16 +116,14 @@ def _pairs(lattice: Lattice, counter: Counter, singles: Relation) -> Pass:
 
 def _next(lattice: Lattice, counter: Counter, level: Relation, below: Pass) -> Pass:
     """Lk from L(k-1): join it to itself, prune what has an infrequent subset, count the rest."""
-    store, step, k = lattice.engine.store, lattice.engine.dialect.step, len(lattice.levels) + 1
+    store, step, k = lattice.engine.store, lattice.step, len(lattice.levels) + 1
     joined = store(f"joined_{k}", step("level/join", level=level, numbered=below.joined))
     subsets = store(
         f"subsets_{k}", step("level/subsets", joined=joined, subsets=below.subsets, level=level)
     )
     candidates = store(f"candidates_{k}", step("level/prune", joined=joined, subsets=subsets))
     counts = counter.count(k, level, candidates)
-    frequent = step(
-        "level/frequent", counts=counts, candidates=candidates, segments=lattice.segments
-    )
+    frequent = step("level/frequent", counts=counts, candidates=candidates)
     if below.candidates:
         lattice.engine.drop(below.joined)
     return Pass(store(f"level_{k}", frequent, fans_out=True), subsets, joined, candidates)

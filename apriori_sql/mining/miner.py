@@ -49,6 +49,7 @@ class Miner:
         engine.drop(counts)
 
         lattice = Lattice(census, scope, support, coded.segments, coded.items)
+        lattice.marks_generators = scope.generators_only or self.options.counting != "join"
         budget = Budget(lattice, most_itemsets or self.most_itemsets, rising=search is not None)
         counter = choose_counter(lattice, coded, self.options.counting, budget)
         apriori(lattice, counter, budget, search, scope.depth or self.unrolled, self.options.trace)

@@ -57,6 +57,7 @@ class Search:
         """Raise the lattice's support, if its levels so far are too many."""
         if support := self._raised(lattice):
             lattice.support, lattice.segments = support, thresholds(lattice.census, support)
+            lattice.raised = True
 
     def _raised(self, lattice: Lattice) -> Support | None:
         return self._above(lattice.engine, union(lattice.levels, "count"), self.keep)

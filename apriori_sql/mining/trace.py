@@ -15,7 +15,7 @@ def level_names(
     # The sets of different segments would look alike.
     if not 0 < level.joined <= FEW or lattice.census.lines.by:
         return {}
-    engine, step = lattice.engine, lattice.engine.dialect.step
+    engine, step = lattice.engine, lattice.step
     sets: Relation = joined
     if level.size == 1:
         sets = engine.dialect.select(joined, "segment AS parent, id AS last")

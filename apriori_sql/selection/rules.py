@@ -93,7 +93,7 @@ def _splits(
             rules = step(
                 "rules/grow",
                 rules=splits[-1],
-                subsets=subsets,
+                subsets=union(lattice.subsets[1 : depth - size + 1], "id, dropped, subset, count"),
                 level=lattice.levels[size - 1],
                 **ratio(confidence),
             )

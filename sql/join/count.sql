@@ -1,4 +1,2 @@
 -- Count the baskets that hold each candidate.
-SELECT id, count(*) AS count
-FROM :covers AS covers
-GROUP BY id
+SELECT id, count(*) AS count FROM :covers AS covers GROUP BY id

@@ -1,2 +1,1 @@
--- The sets that are the parent of a candidate.
-SELECT * FROM :level AS level WHERE id IN (SELECT parent FROM :candidates AS candidates)
+SELECT * FROM :level AS level WHERE id IN (SELECT parent FROM :candidates AS c)

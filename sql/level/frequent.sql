@@ -1,15 +1,9 @@
 -- Count, and keep the candidates that reach the minimum support.
--- A generator is in fewer baskets than any of its subsets.
 SELECT
-  candidates.id,
-  candidates.parent,
-  candidates.sibling,
-  candidates.last,
-  candidates.segment,
-  counts.count,
-  candidates.parent_count,
-  counts.count < candidates.ceiling AS generator
+  [[:segmented c.segment,]]
+  [[:generators counts.count < c.ceiling AS generator, -- in fewer baskets than any of its subsets]]
+  c.id, c.parent, c.sibling, c.last, counts.count, c.parent_count
 FROM :counts AS counts
-JOIN :candidates AS candidates ON candidates.id = counts.id
-JOIN :segments AS segments ON segments.id = candidates.segment
-WHERE counts.count >= segments.min_count
+JOIN :candidates AS c ON c.id = counts.id
+[[:segmented JOIN :segments AS segments ON segments.id = c.segment]]
+WHERE counts.count >= :min_count

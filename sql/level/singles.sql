@@ -1,14 +1,9 @@
--- L1: the frequent items. An itemset is its parent plus its last item, and the
--- parent of a single item is the empty set of its segment.
+-- L1. A set is its `parent` plus its `last` item; an item's parent is the empty set.
 SELECT
-  items.id,
-  items.segment AS parent,
-  items.id AS last,
-  items.segment,
-  counts.count,
-  segments.baskets AS parent_count,
-  counts.count < segments.baskets AS generator
+  items.id, items.segment AS parent, items.id AS last, counts.count,
+  [[:segmented items.segment,]]
+  [[:generators counts.count < segments.baskets AS generator,]]
+  segments.baskets AS parent_count
 FROM :counts AS counts
 JOIN :items AS items ON items.id = counts.id
-JOIN :segments AS segments ON segments.id = items.segment
-WHERE counts.count >= segments.min_count
+JOIN :segments AS segments ON segments.id = items.segment AND counts.count >= segments.min_count

@@ -1,5 +1,6 @@
 -- The frequent itemsets of every level.
-SELECT levels.*, segments.baskets
+SELECT levels.id, size, count, [[:generators generator, ]]segments.id AS segment, segments.baskets
 FROM :levels AS levels
-JOIN :segments AS segments ON segments.id = levels.segment
-WHERE levels.count >= segments.min_count
+[[:segmented JOIN :segments AS segments ON segments.id = levels.segment]]
+[[:whole CROSS JOIN :segments AS segments]]
+[[:raised WHERE count >= segments.min_count]]
