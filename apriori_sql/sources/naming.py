@@ -42,7 +42,7 @@ class Naming:
         )
 
     def shown(self, dialect: Dialect, items: Relation) -> dict[str, str | Select | None]:
-        """Bindings for a step that left-joins `items` to `:labels` on `:code`, for their `:name`."""
+        """For a step that left-joins `items` to `:labels` on `:code`, to get their `:name`."""
         if self.labels is None:
             return {"labels": None, "code": None, "name": "items.item"}
         code = self.spelled(dialect, "items.item")
