@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from ..engines.base import Engine
@@ -10,9 +11,10 @@ from ..ingest.clues import names_basket, names_id, names_item
 from ..options import Reading
 from ..statements import Column, Relation
 from .names import find_column, resolve_column
+from .operands import Operands, is_sql
 from .shape import Layout
-from .times import kind_of_time, windowed
-from .transactions import Transactions, numbered_names
+from .times import kind_of_time
+from .transactions import TimeKind, Transactions, numbered_names
 
 
 def long_lines(
@@ -24,23 +26,28 @@ def long_lines(
     stable: bool,
 ) -> Transactions:
     """`stable` says that `rows` is stored, so that reading it again is cheap and gives the same."""
-    dialect = engine.dialect
-    *tid, item = (resolve_column(name, columns) for name in (*shape.tid, *shape.items))
-    by = _segments(engine, rows, columns, options)
+    dialect, operands = engine.dialect, Operands(engine, rows, columns)
+    tid = [operands.given(text, "--tid") for text in shape.tid]
+    item = operands.given(shape.items[0], "--item")
+    _check_single(item.column)
+    by = [
+        operands.named(name) if sql is None else operands.computed(sql, name, "--by")
+        for name, sql in options.segments.items()
+    ]
     check_expressions(engine, rows, options)
     names = [*numbered_names("tid", len(tid)), "item", *numbered_names("by", len(by))]
-    sources = [*(engine.dialect.exact_column(column) for column in (*tid, item)), *by.values()]
-    selected = [f"{sql} AS {name}" for sql, name in zip(sources, names, strict=True)]
+    keys = [*tid, item, *by]
+    selected = [f"{key.sql} AS {name}" for key, name in zip(keys, names, strict=True)]
     if label := label_column(columns, options):
         selected.append(f"{dialect.quote(label.name)} AS label")
+    if parent := isinstance(options.taxonomy, str) and find_column(options.taxonomy, columns):
+        selected.append(f"{dialect.quote(parent.name)} AS parent")
     if options.value:
         selected.append(f"({dialect.fragment(options.value, '--value')}) AS value")
-    time_kind = None
-    if options.time:
-        time = resolve_column(options.time, columns)
-        time_kind = kind_of_time(time, options)
-        selected.append(f"{dialect.quote(time.name)} AS time")
-    has_tid = " AND ".join(f"{dialect.quote(column.name)} IS NOT NULL" for column in tid)
+    circumstances = Circumstances.of(operands, options)
+    selected += [f"{sql} AS {name}" for name, sql in circumstances.columns.items()]
+    present = (key.sql if key.computed else dialect.quote(key.column.name) for key in tid)
+    has_tid = " AND ".join(f"{sql} IS NOT NULL" for sql in present) or "TRUE"
     kept = partial(
         dialect.step,
         "source/lines",
@@ -48,52 +55,46 @@ def long_lines(
         where=engine.dialect.condition(options.where, "--where"),
     )
     lines = kept(columns=selected, has_tid=has_tid)
-    read_once = not stable or options.where or options.value or any(options.segments.values())
-    found = Transactions(
+    computed = any(key.computed for key in keys)
+    read_once = not stable or options.where or options.value or computed
+    return Transactions(
         engine,
         engine.store("lines", lines) if read_once else lines,
-        tuple(column.name for column in tid),
-        item.kind,
-        tuple(by),
+        tuple(key.column.name for key in tid),
+        item.column.kind,
+        tuple(key.column.name for key in by),
         bool(options.value),
         kept(columns="1 AS one", has_tid=f"NOT ({has_tid})"),
         has_label=label is not None,
-        time_kind=time_kind,
+        has_parent=bool(parent),
+        item_name=item.column.name,
+        time_kind=circumstances.time_kind,
+        customer_name=circumstances.customer_name,
     )
-    return windowed(found, options.window) if options.window else found
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    """When a row happened and who bought, in any layout."""
+
+    # The SQL of `time` and `customer`, for those that are given.
+    columns: dict[str, str]
+    time_kind: TimeKind | None
+    customer_name: str | None
+
+    @classmethod
+    def of(cls, operands: Operands, options: Reading) -> Circumstances:
+        time = operands.given(options.time, "--time") if options.time else None
+        who = operands.given(options.customer, "--customer") if options.customer else None
+        return cls(
+            {name: each.sql for name, each in (("time", time), ("customer", who)) if each},
+            kind_of_time(time.column, options) if time else None,
+            who.column.name if who else None,
+        )
 
 
 def label_column(columns: Sequence[Column], options: Reading) -> Column | None:
     return find_column(options.labels, columns) if isinstance(options.labels, str) else None
-
-
-def _segments(
-    engine: Engine, rows: Relation, columns: Sequence[Column], options: Reading
-) -> dict[str, str]:
-    """The SQL of each segment column, by its name."""
-    found = {}
-    for name, sql in options.segments.items():
-        if sql is None:
-            column = resolve_column(name, columns)
-            found[column.name] = engine.dialect.exact_column(column)
-            continue
-        found[name] = f"({engine.dialect.fragment(sql, '--by')})"
-        if any(column.kind == "text" for column in _planned(engine, rows, found[name], "--by")):
-            found[name] = engine.dialect.exact(found[name])
-    return found
-
-
-def _planned(engine: Engine, rows: Relation, sql: str, option: str) -> list[Column]:
-    """The type of an expression over one row, if known. Beside `*`, an aggregate is refused."""
-    select = engine.dialect.step(
-        "source/lines",
-        columns=[f"{sql} AS planned", "source.*"],
-        source=rows,
-        has_tid="TRUE",
-        where=None,
-    )
-    with blamed(option):
-        return engine.columns(select)[:1]
 
 
 def check_expressions(engine: Engine, rows: Relation, options: Reading) -> None:
@@ -104,28 +105,48 @@ def check_expressions(engine: Engine, rows: Relation, options: Reading) -> None:
             engine.columns(kept(columns="1 AS one", where=where))
     if options.value:
         value = f"({engine.dialect.fragment(options.value, '--value')})"
-        for amount in _planned(engine, rows, value, "--value"):
-            if amount.kind not in ("integer", "number") or amount.type == "money":
-                raise InputError(
-                    f"--value must be a number, and {options.value} is {amount.type}. "
-                    "Name a numeric column, or CAST it."
-                )
+        amount = Operands(engine, rows, ()).planned(value, "--value")
+        if amount and (amount.kind not in ("integer", "number") or amount.type == "money"):
+            raise InputError(
+                f"--value must be a number, and {options.value} is {amount.type}. "
+                "Name a numeric column, or CAST it."
+            )
+
+
+def computed_layout(columns: Sequence[Column], options: Reading) -> Layout | None:
+    """The long layout, if its tid or item is no column. There is then nothing to infer."""
+    texts = [text for text in (*options.tid, options.item) if text and is_sql(text, columns)]
+    if options.layout not in (None, "long"):
+        if texts:
+            raise InputError(
+                f"In the {options.layout} layout, --tid and --item take only the names of "
+                f"columns. Compute {texts[0]} in --query."
+            )
+        return None
+    if not texts and not options.session_gap:
+        return None
+    known = [*columns, *(Column(text, "", "other") for text in dict.fromkeys(texts))]
+    tid, item = tid_and_item(known, options)
+    return Layout("long", tuple(column.name for column in tid), (item.name,))
 
 
 def tid_and_item(columns: Sequence[Column], options: Reading) -> tuple[list[Column], Column]:
     tid = [resolve_column(name, columns) for name in options.tid]
     item = resolve_column(options.item, columns) if options.item else find_column("item", columns)
-    if not tid and (named := find_column("tid", columns)):
+    # Sessions take the place of a tid.
+    needs_tid = not tid and not options.session_gap
+    if needs_tid and (named := find_column("tid", columns)):
         tid = [named]
     rest = [column for column in columns if column not in (*tid, item)]
     if len(columns) == len(rest) == 2 and names_item(rest[0].name) and names_id(rest[1].name):
         rest.reverse()
-    if len(columns) == 2 and not tid:
+    if len(columns) == 2 and needs_tid and not tid:
         tid = [rest.pop(0)]
     if len(columns) == 2 and not item and rest:
         item = rest[0]
-    if not tid or not item:
-        needed = [("--tid", names_basket)] * (not tid) + [("--item", names_item)] * (not item)
+    if (needs_tid and not tid) or not item:
+        needed = [("--tid", names_basket)] * (needs_tid and not tid)
+        needed += [("--item", names_item)] * (not item)
         likely = [
             f"{option} {shlex.quote(names[0])}"
             for option, fits in needed
@@ -136,11 +157,15 @@ def tid_and_item(columns: Sequence[Column], options: Reading) -> tuple[list[Colu
             f"Give {' and '.join(option for option, _ in needed)}{hint}. "
             f"The columns are: {listing(column.name for column in columns)}."
         )
+    _check_single(item)
+    if item in tid:
+        raise InputError(f"--tid and --item both name {item.name}. They must differ.")
+    return tid, item
+
+
+def _check_single(item: Column) -> None:
     if item.kind == "array" or item.type.startswith(("STRUCT", "MAP")):
         raise InputError(
             f"The column {item.name} holds lists or records, and an item must be a single value. "
             "For lists, give --layout basket."
         )
-    if item in tid:
-        raise InputError(f"--tid and --item both name {item.name}. They must differ.")
-    return tid, item

@@ -9,10 +9,11 @@ from ..engines.base import Engine, Listed
 from ..errors import InputError, blamed
 from ..ingest.grid import grid_of
 from ..options import Reading
-from ..statements import Column, Relation, Select, Table
+from ..statements import Relation, Select, Table
+from .forming import formed
 from .inference import infer
 from .layouts import reshape
-from .long import long_lines
+from .long import computed_layout, long_lines
 from .names import find_table, resolve_table
 from .shape import Layout
 from .transactions import Transactions
@@ -38,12 +39,16 @@ class Source:
         return self
 
     def transactions(self, options: Reading) -> Transactions:
+        return formed(self.lines(options), options)
+
+    def lines(self, options: Reading) -> Transactions:
+        """The rows as lines, before the options that work on whole baskets or on time."""
         engine = self.engine
         with blamed("--query") if options.query else nullcontext():
             grid = grid_of(engine, self._rows(options))
-        shape = infer(grid, options)
+        shape = computed_layout(grid.columns, options) or infer(grid, options)
         if shape.name != "long":
-            options.refuse(("time",), "needs the long layout")
+            options.refuse(("time", "customer"), "needs the long layout")
         if shape.name != "long" and not options.layout:
             engine.journal.on_remark(f"Read the rows as {shape.described(grid)}.")
         stable = engine.has_snapshot and self.table is not None and not self.table.is_view
@@ -82,12 +87,10 @@ class Source:
 class UnseenSource(Source):
     """The source of a script. Its tables and columns are taken at the user's word."""
 
-    def transactions(self, options: Reading) -> Transactions:
-        shape = Layout("long", options.tid or ("tid",), (options.item or "item",))
-        names = dict.fromkeys([*shape.tid, *shape.items, *options.by_columns])
-        names |= dict.fromkeys(filter(None, [options.time]))
-        columns = [Column(name, "", "other") for name in names]
-        return long_lines(self.engine, self._rows(options), columns, shape, options, stable=False)
+    def lines(self, options: Reading) -> Transactions:
+        tid = () if options.session_gap else options.tid or ("tid",)
+        shape = Layout("long", tid, (options.item or "item",))
+        return long_lines(self.engine, self._rows(options), (), shape, options, stable=False)
 
     def _table(self, name: str | None) -> tuple[Table, None]:
         return Table(self.engine.dialect.table_name(name or "transactions")), None

@@ -1,11 +1,11 @@
 """The normalized relation that the miner reads, whatever the source was."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..engines.base import Engine
-from ..statements import Kind, Relation
+from ..statements import Kind, Relation, Table
 
 type TimeKind = Literal["date", "timestamp", "number"]
 
@@ -21,8 +21,16 @@ class Window:
 
 
 @dataclass(frozen=True)
+class Codes:
+    """With --next, an item has one code in the first basket of a pair and another in the second."""
+
+    rows: Table  # (code, item, is_next)
+    item_kind: Kind
+
+
+@dataclass(frozen=True)
 class Transactions:
-    """Rows of `tid_1`.., `item`, `by_1`.. and, with their options, `value` and `time`.
+    """Rows of `tid_1`.., `item`, `by_1`.. and, with their options, `value`, `time` and `customer`.
 
     No tid is NULL. A NULL item is no item, but its basket counts. Items may repeat in a basket.
     Text compares by its bytes. Reading `rows` twice gives the same rows.
@@ -38,6 +46,10 @@ class Transactions:
     without_tid: Relation | None = None
     # Whether `rows` also has `label`, the item's name, because --labels names a column.
     has_label: bool = False
+    # Likewise `parent`, because --taxonomy names a column.
+    has_parent: bool = False
+    # The source's name for the item column.
+    item_name: str = "item"
     # Pairs of (child, ancestor), with --taxonomy.
     ancestors: Relation | None = None
     # Items that are not to be counted.
@@ -47,6 +59,10 @@ class Transactions:
     time_kind: TimeKind | None = None
     # Set if `rows` are just the lines in a --window.
     window: Window | None = None
+    # Set if `rows` has `customer`, which may be NULL.
+    customer_name: str | None = None
+    # Set if each basket is a pair of baskets, and `item` a code. See `plain`.
+    codes: Codes | None = None
 
     @property
     def tid(self) -> list[str]:
@@ -61,6 +77,9 @@ class Transactions:
         if not items:
             return None
         dialect = self.engine.dialect
+        if self.codes:
+            named = replace(self, item_kind=self.codes.item_kind, codes=None).among("item", items)
+            return f"{column} IN (SELECT code FROM {self.codes.rows.name} WHERE {named})"
         text = dialect.cast(column, "TEXT")
         if self.item_kind == "number":
             # 1.5 and 1.50 are one item.
@@ -73,6 +92,12 @@ class Transactions:
             listed = dialect.literals(items) or ""
         return f"{text} IN ({listed})"
 
+    def plain(self, items: Relation) -> Relation:
+        """Rows of (id, segment, item), with the user's own item in place of any code."""
+        if not self.codes:
+            return items
+        return self.engine.dialect.step("forming/decoded", items=items, codes=self.codes.rows)
+
     @property
     def is_excluded(self) -> str | None:
         return self.among("item", self.excluded)
@@ -80,7 +105,14 @@ class Transactions:
     @property
     def others(self) -> list[str]:
         """Every column but `item`."""
-        return [*self.tid, *self.by, *["value"] * self.has_value, *["time"] * bool(self.time_kind)]
+        optional = {"value": self.has_value, "time": self.time_kind, "customer": self.customer_name}
+        return [*self.tid, *self.by, *(name for name, held in optional.items() if held)]
+
+    def same(self, key: list[str], other: str) -> str:
+        """That `lines` and another relation agree on these columns. Only a segment may be NULL."""
+        same = self.engine.dialect.same
+        pairs = ((name in self.by, f"{other}.{name}", f"lines.{name}") for name in key)
+        return " AND ".join(same(a, b) if nullable else f"{a} = {b}" for nullable, a, b in pairs)
 
 
 def numbered_names(name: str, count: int) -> list[str]:
