@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..options import Reading
 from .forming import basket_key
 from .times import length
-from .transactions import Codes, Transactions
+from .transactions import Transactions
 
 
 def paired(lines: Transactions, options: Reading) -> Transactions:
@@ -36,6 +36,7 @@ def paired(lines: Transactions, options: Reading) -> Transactions:
         "forming/pairs",
         kept=[f"lines.{name}" for name in lines.others if name not in (*lines.tid, "time")],
         lines=lines.rows,
+        has_origin=lines.has_value and lines.ancestors is not None,
         roles=parts,
         same_basket=lines.same(key, "roles"),
         codes=codes,
@@ -47,7 +48,7 @@ def paired(lines: Transactions, options: Reading) -> Transactions:
         rows=rows,
         tid_names=("pair",),
         item_kind="integer",
-        codes=Codes(codes, lines.item_kind),
+        codes=codes,
         ancestors=lines.ancestors
         and step("forming/coded_ancestors", ancestors=lines.ancestors, codes=codes),
         has_label=False,

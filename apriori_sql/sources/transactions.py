@@ -1,11 +1,11 @@
 """The normalized relation that the miner reads, whatever the source was."""
 
-import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ..engines.base import Engine
 from ..statements import Kind, Relation, Table
+from .naming import Naming
 
 type TimeKind = Literal["date", "timestamp", "number"]
 
@@ -18,14 +18,6 @@ class Window:
     history: Relation
     # A scalar subquery. It is NULL if no line has a time.
     start: str
-
-
-@dataclass(frozen=True)
-class Codes:
-    """With --next, an item has one code in the first basket of a pair and another in the second."""
-
-    rows: Table  # (code, item, is_next)
-    item_kind: Kind
 
 
 @dataclass(frozen=True)
@@ -50,10 +42,12 @@ class Transactions:
     has_parent: bool = False
     # The source's name for the item column.
     item_name: str = "item"
-    # Pairs of (child, ancestor), with --taxonomy.
+    # Pairs of (child, ancestor), with --taxonomy. With --value too, `rows` then has `origin`.
     ancestors: Relation | None = None
     # Items that are not to be counted.
     excluded: tuple[str, ...] = ()
+    # The items' labels and spelling, once hierarchy.py has read the lookups.
+    naming: Naming = field(default_factory=Naming)
     # Set if `rows` has `time`, which may be NULL and may differ within a basket. A script cannot
     # see the column, and takes it for a timestamp unless a span is a plain number.
     time_kind: TimeKind | None = None
@@ -61,8 +55,9 @@ class Transactions:
     window: Window | None = None
     # Set if `rows` has `customer`, which may be NULL.
     customer_name: str | None = None
-    # Set if each basket is a pair of baskets, and `item` a code. See `plain`.
-    codes: Codes | None = None
+    # With --next, each basket is a pair of baskets, and `item` is a code that also tells which of
+    # the two it is in. These are the rows of (code, item, is_next).
+    codes: Table | None = None
 
     @property
     def tid(self) -> list[str]:
@@ -74,29 +69,16 @@ class Transactions:
 
     def among(self, column: str, items: tuple[str, ...]) -> str | None:
         """The condition that a column holds one of the items that the user has named."""
-        if not items:
-            return None
-        dialect = self.engine.dialect
-        if self.codes:
-            named = replace(self, item_kind=self.codes.item_kind, codes=None).among("item", items)
-            return f"{column} IN (SELECT code FROM {self.codes.rows.name} WHERE {named})"
-        text = dialect.cast(column, "TEXT")
-        if self.item_kind == "number":
-            # 1.5 and 1.50 are one item.
-            text = dialect.cast(text, "DOUBLE")
-            numbers = [item for item in items if re.fullmatch(r"-?\d{1,99}(\.\d*)?", item)]
-            if not numbers:
-                return "1 = 0"
-            listed = ", ".join(numbers)
-        else:
-            listed = dialect.literals(items) or ""
-        return f"{text} IN ({listed})"
+        named = self.naming.among(self.engine.dialect, "item" if self.codes else column, items)
+        if self.codes and named:
+            return f"{column} IN (SELECT code FROM {self.codes.name} WHERE {named})"
+        return named
 
     def plain(self, items: Relation) -> Relation:
         """Rows of (id, segment, item), with the user's own item in place of any code."""
         if not self.codes:
             return items
-        return self.engine.dialect.step("forming/decoded", items=items, codes=self.codes.rows)
+        return self.engine.dialect.step("forming/decoded", items=items, codes=self.codes)
 
     @property
     def is_excluded(self) -> str | None:
