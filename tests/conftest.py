@@ -7,6 +7,7 @@ import pytest
 from databases import DuckDatabase, PostgresDatabase
 from servers import postgres_server, wait_for
 from sparks import SparkDatabase, spark_server
+from sql_coverage import SqlCoverage
 
 # A test is of a slow kind if it has the marker, uses the fixture, or has this in its id.
 SLOW_KINDS = {
@@ -19,11 +20,18 @@ SLOW_KINDS = {
 
 def pytest_addoption(parser):
     parser.addoption("--all", action="store_true", help="run the slow tests too")
+    parser.addoption(
+        "--sql-coverage",
+        metavar="PATTERN",
+        help="fail unless these files of sql/, such as '*', run on each engine that uses them",
+    )
 
 
 def pytest_configure(config):
-    """Slow tests run when they are asked for: by --all, a path, -k or -m."""
     option = config.option
+    if option.sql_coverage:
+        config.pluginmanager.register(SqlCoverage(option.sql_coverage))
+    # Slow tests run when they are asked for: by --all, a path, -k or -m.
     named = config.args_source == config.ArgsSource.ARGS
     if not (option.all or named or option.keyword or option.markexpr):
         option.markexpr = "not slow"

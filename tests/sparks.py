@@ -13,10 +13,13 @@ lazy from pyspark.sql import SparkSession
 _TYPES = {
     "TEXT": pyarrow.string(),
     "TEXT[]": pyarrow.list_(pyarrow.string()),
+    "SMALLINT": pyarrow.int16(),
+    "INTEGER": pyarrow.int32(),
     "BIGINT": pyarrow.int64(),
     "DOUBLE PRECISION": pyarrow.float64(),
     "BOOLEAN": pyarrow.bool_(),
     "DATE": pyarrow.date32(),
+    "TIMESTAMP": pyarrow.timestamp("us"),
     "NUMERIC(12, 2)": pyarrow.decimal128(12, 2),
 }
 
