@@ -9,7 +9,7 @@ from ..engines.base import Engine
 from ..errors import InputError, blamed, listing
 from ..ingest.clues import names_basket, names_id, names_item
 from ..options import Reading
-from ..statements import Column, Relation
+from ..statements import Column, Dialect, Relation
 from .names import find_column, resolve_column
 from .operands import Operands, is_sql
 from .shape import Layout
@@ -91,6 +91,27 @@ class Circumstances:
             kind_of_time(time.column, options) if time else None,
             who.column.name if who else None,
         )
+
+
+def mentioned(dialect: Dialect, columns: Sequence[Column], options: Reading) -> set[str]:
+    """The words, in lower case, of all that computes with a file's cells, which need types."""
+    words = dialect.words(options.where, "--where") | dialect.words([options.value], "--value")
+    words |= dialect.words(options.segments.values(), "--by")
+    words |= dialect.words([options.query], "--query")
+    operands = [("--item", options.item), ("--time", options.time)]
+    operands += [("--customer", options.customer), *(("--tid", text) for text in options.tid)]
+    for option, text in operands:
+        if text and is_sql(text, columns):
+            words |= dialect.words([text], option)
+    if options.time and (time := find_column(options.time, columns)):
+        words.add(time.name.lower())
+    return words
+
+
+def circumstance_columns(columns: Sequence[Column], options: Reading) -> list[str]:
+    """The columns that --time and --customer name, which hold no items."""
+    texts = (text for text in (options.time, options.customer) if text)
+    return [resolve_column(text, columns).name for text in texts if not is_sql(text, columns)]
 
 
 def label_column(columns: Sequence[Column], options: Reading) -> Column | None:

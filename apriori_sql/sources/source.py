@@ -44,11 +44,10 @@ class Source:
     def lines(self, options: Reading) -> Transactions:
         """The rows as lines, before the options that work on whole baskets or on time."""
         engine = self.engine
+        rows = self._rows(options)
         with blamed("--query") if options.query else nullcontext():
-            grid = grid_of(engine, self._rows(options))
+            grid = grid_of(engine, rows)
         shape = computed_layout(grid.columns, options) or infer(grid, options)
-        if shape.name != "long":
-            options.refuse(("time", "customer"), "needs the long layout")
         if shape.name != "long" and not options.layout:
             engine.journal.on_remark(f"Read the rows as {shape.described(grid)}.")
         stable = engine.has_snapshot and self.table is not None and not self.table.is_view
@@ -68,16 +67,20 @@ class Source:
         return find_table(self.engine, name, tables) is not None
 
     def _rows(self, options: Reading) -> Relation:
-        if self.engine.rows:
-            if options.table or options.query:
-                raise InputError(
-                    "The DataFrame is the rows. Leave out table and query, or pass a session."
-                )
-            return self.engine.rows
+        dialect, own = self.engine.dialect, self._own_rows(options)
         if options.query is not None:
-            return Select.verbatim(self.engine.dialect.fragment(options.query, "--query"))
+            query = Select.verbatim(dialect.fragment(options.query, "--query"))
+            return dialect.step("forming/query", rows=own, query=query) if own else query
+        if own:
+            return own
         rows, self.table = self._table(options.table)
         return rows
+
+    def _own_rows(self, options: Reading) -> Relation | None:
+        """The rows, if the source is one table and no database."""
+        if self.engine.rows and options.table:
+            raise InputError("The DataFrame is the rows. Leave out table, or pass a session.")
+        return self.engine.rows
 
     def _table(self, name: str | None) -> tuple[Table, Listed | None]:
         quoted, listed = resolve_table(self.engine, name)
