@@ -70,6 +70,8 @@ class Source:
         dialect, own = self.engine.dialect, self._own_rows(options)
         if options.query is not None:
             query = Select.verbatim(dialect.fragment(options.query, "--query"))
+            if own and "source" not in dialect.words([options.query], "--query"):
+                raise InputError(f"--query sees {self.title} as `source`. Write FROM source.")
             return dialect.step("forming/query", rows=own, query=query) if own else query
         if own:
             return own

@@ -27,7 +27,7 @@ def paired(lines: Transactions, options: Reading) -> Transactions:
         key=key,
         owner=[*lines.by, "customer"],
         tid=lines.tid,
-        within=options.within and length(dialect, options.within),
+        within=length(dialect, options.within) if options.within else None,
         visits=visits,
     )
     parts = engine.store("roles", roles)
