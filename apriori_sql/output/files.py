@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,8 @@ from ..engines.base import Engine
 from ..engines.server import in_duckdb
 from ..errors import DatabaseError, InputError
 from ..statements import Column, Select
+from . import formulas
+from .text import harmless
 
 COPY_OPTIONS = {
     "csv": "FORMAT csv, HEADER",
@@ -46,18 +49,29 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
 def write_rows(engine: Engine, rows: Select, format: str, path: Path) -> int:
     """Write the rows, and say how many."""
     with in_duckdb(engine, rows) as (duckdb, local):
-        dialect = duckdb.dialect
-        cells = [_cell(dialect.quote(c.name), c, format) for c in duckdb.columns(local)]
+        dialect, columns = duckdb.dialect, duckdb.columns(local)
+        if format == "csv":
+            cells = formulas.guarded(dialect, columns)
+        else:
+            cells = [_cell(dialect.quote(column.name), column, format) for column in columns]
         return duckdb.write_file(dialect.select(local, cells).sql, path, COPY_OPTIONS[format])
 
 
 def _cell(name: str, column: Column, format: str) -> str:
-    if format == "csv" and column.kind == "array":
-        return f"CAST(to_json({name}) AS VARCHAR) AS {name}"
     if format.startswith("json") and column.type in ("DOUBLE", "FLOAT"):
         # JSON has no infinity.
         return f"CASE WHEN isfinite({name}) THEN {name} END AS {name}"
     return name
+
+
+def print_file(path: Path) -> None:
+    """Copy a file to stdout. On a terminal, control characters are spelled out."""
+    with path.open("rb") as file:
+        if sys.stdout.isatty():
+            for line in file:
+                print(harmless(line.decode().removesuffix("\n")))
+        else:
+            shutil.copyfileobj(file, sys.stdout.buffer)
 
 
 @contextmanager

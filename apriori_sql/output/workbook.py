@@ -105,10 +105,11 @@ class _Sheet:
             self._string(row, column, text, self._wrapped if width > self._widest else self._text)
 
     def _string(self, row: int, column: int, text: str, style: Any) -> None:
-        if len(text) > MOST_CHARACTERS:
+        # Excel counts UTF-16 units, so an emoji is two characters.
+        if (length := len(text.encode("utf-16-le")) // 2) > MOST_CHARACTERS:
             raise InputError(
                 f"An Excel cell holds {MOST_CHARACTERS:,} characters, and {text[:30]!r}… has "
-                f"{len(text):,}. Shorten the names with --labels, {_INSTEAD}."
+                f"{length:,}. Shorten the names with --labels, {_INSTEAD}."
             )
         if text.startswith("<r>") and text.endswith("</r>"):
             # XlsxWriter would take this for its own markup, unless given in pieces.
