@@ -59,6 +59,21 @@ def test_a_cycle_is_an_error(db):
         db.mine(["ab"], min_count=1, taxonomy=taxonomy)
 
 
+@pytest.mark.parametrize(
+    "ring, message", [(20_000, "cycle through 0, 1, 2"), (20_001, "20,000 steps deep under 20000")]
+)
+def test_a_long_cycle_or_chain_is_refused(db, ring, message):
+    steps = f"SELECT n AS child, (n + 1) % {ring} AS parent FROM generate_series(0, 19999) s (n)"
+    db.query(f"CREATE TABLE steps AS {steps}")
+    with pytest.raises(apriori_sql.InputError, match=message):
+        db.mine([[0]], min_count=1, taxonomy="steps")
+
+
+def test_a_deep_taxonomy_within_the_limit(db):
+    with db.mine([[0]], min_count=1, taxonomy={n: n + 1 for n in range(50)}) as result:
+        assert counts(result.itemsets()) == {frozenset([n]): 1 for n in range(51)}
+
+
 def test_labels_never_merge_items(db):
     names = [(1, "tea"), (2, "tea"), (3, "Jam"), (3, "Jam"), (3, "?"), (5, "4"), (4, None)]
     labels = db.table(names, ("code", "title"))
@@ -101,6 +116,31 @@ def test_value(db, kind):
     check_value(db, kind)
 
 
+@pytest.mark.parametrize("roll_up", [None, 1])
+def test_a_line_under_two_categories_counts_once(every_db, roll_up):
+    rng = random.Random(4)
+    baskets = oracle.random_baskets(rng, 30, "abcde")
+    lines = [(tid, it, rng.randint(-9, 99)) for tid, held in enumerate(baskets) for it in held]
+    above = {it: (parents(it) or {it}) if roll_up else {it, *ancestors(it)} for it in "abcde"}
+
+    def value(whole, part):
+        held = [set().union(*map(above.get, basket)) >= set(whole) for basket in baskets]
+        return sum(amount for tid, item, amount in lines if held[tid] and above[item] & set(part))
+
+    options = {"taxonomy": PARENTS + PARENTS[:1], "roll_up": roll_up, "value": "amount"}
+    options |= {"table": every_db.table(lines, ("tid", "item", "amount")), "max_length": 3}
+    with apriori_sql.mine(every_db.connection, min_count=2, **options) as result:
+        itemsets, rules = list(result.itemsets()), list(result.rules())
+    assert ["X", "Y"] in [row["items"] for row in itemsets] and rules
+    for row in itemsets:
+        assert row["value"] == value(row["items"], row["items"])
+    for row in rules:
+        whole = row["antecedent"] + row["consequent"]
+        left, both = value(whole, row["antecedent"]), value(whole, whole)
+        found = (row["value"], row["antecedent_value"], row["consequent_value"])
+        assert found == (both, left, both - left)
+
+
 def test_a_tiny_segment_is_set_aside_and_named(db):
     rows = [("big", tid, item) for tid in range(20) for item in (1, 2)]
     table = db.table(rows + [("tiny", 0, item) for item in range(60)], ("shop", "tid", "item"))
@@ -130,7 +170,7 @@ def test_an_excluded_item_adds_nothing_to_its_category(db):
 def test_exclude_under_a_taxonomy_goes_by_value_and_names_a_typo(db):
     options = {"taxonomy": db.table([("1.50", "cheap")], "cp"), "exclude": [1.5, 9]}
     with db.mine([[Decimal("1.5"), Decimal(2)]], min_count=1, **options) as result:
-        assert counts(result.itemsets()) == {frozenset(["2.00"]): 1}
+        assert counts(result.itemsets()) == {frozenset(["2"]): 1}
         assert result.notices[-1] == "No basket holds '9'. Check the spelling."
 
 

@@ -132,7 +132,8 @@ def test_evaluating_on_the_same_baskets_gives_the_mined_measures(db):
     assert len(rules) > 10
     for old, new in zip(rules, again, strict=True):
         del old["improvement"]
-        originals = {f"original_{name}": old[name] for name in ("support", "confidence", "lift")}
+        kept = ("support", "confidence", "lift", "count", "antecedent_count", "consequent_count")
+        originals = {f"original_{name}": old[name] for name in kept}
         assert new == old | originals | {"p_value": pytest.approx(old["p_value"])}
 
 
@@ -228,7 +229,6 @@ def test_labels(db, mined_with_labels):
     old, new = db.baskets(scattered(rng, 30, [*name])), scattered(rng, 20, [*name])
     rules = mined(db, old, labels=labels, min_confidence=0)
     table, named = db.baskets(new), [{name[item] for item in basket} for basket in new]
-    assert "--labels" in notices(evaluate, db, table)
     if not mined_with_labels:
         mined(db, old, min_confidence=0)
     assert cells(run(recommend, db, table, labels=labels)) == advised(rules, named)
@@ -236,24 +236,6 @@ def test_labels(db, mined_with_labels):
     for basket in ([3], ["jam"]):
         one = cells(run(recommend, db, basket=basket, labels=labels))
         assert [row[1:] for row in one] == advice(rules, {"jam"})
-
-
-def test_labels_that_differ_between_periods(db):
-    def period(*names):
-        lines = [(tid, item, name) for tid in (1, 2) for item, name in names]
-        return db.table(lines, ("tid", "item", "title"))
-
-    shared = period((1, "tea"), (2, "tea"), (3, "jam"))
-    renamed = period((1, "tea"), (3, "jam"), (3, "jelly"), (3, "jelly"))
-    mined(db, shared, labels="title", max_length=2)
-    found = run(evaluate, db, renamed, labels="title", filter="count > 0")
-    assert [(row["antecedent"], row["consequent"], row["count"]) for row in found] == [
-        (["jelly"], ["tea"], 2),
-        (["tea"], ["jelly"], 2),
-    ]
-    mined(db, renamed, labels="title")
-    with pytest.raises(InputError, match="name tea, and several items"):
-        run(evaluate, db, shared, labels="title")
 
 
 def test_codes_and_labels_name_the_same_items(db):

@@ -6,11 +6,11 @@ from ..errors import InputError
 from ..options import Ranking
 from ..options.commands import EvaluateCommand
 from ..run import Answer, Run
-from ..selection.columns import VALUES, Columns
+from ..selection.columns import CODES, VALUES, Columns
+from ..selection.containment import containment
 from ..selection.ranking import rank
 from ..statements import Dialect, Relation, union
 from ..statements.measures import extras, measures
-from .containment import containment
 from .matching import Matched, match
 from .saved import ORIGINALS, read_rules
 
@@ -34,7 +34,7 @@ def evaluation(run: Run, options: EvaluateCommand) -> Answer:
     matched = match(run, saved, kept, in_every_segment=True)
     columns = _columns(dialect, matched, options)
     sets = union([matched.members, step("apply/wholes", members=matched.members)])
-    held = containment(matched, sets)
+    held = containment(engine, sets, matched.baskets)
 
     engine.journal.begin("Recount the rules")
     recounted = step(
@@ -62,14 +62,15 @@ def evaluation(run: Run, options: EvaluateCommand) -> Answer:
 
 
 def _columns(dialect: Dialect, matched: Matched, options: Ranking) -> Columns:
-    """The columns of mined rules, with the original measures after them."""
+    """The columns of mined rules, with the original measures and counts after them."""
     sort = (options.sort or "lift").lower()
     if sort in VALUES["rules"]:
         raise InputError(f"evaluate recounts no {sort}. Sort by a count or a measure.")
     every = [name for name in extras("rules") if name != "improvement"]
     asked = [name for given in options.measure for name in (every if given == "all" else [given])]
     usual = "lift" if sort in ORIGINALS else sort
-    columns = Columns.of("rules", matched.census.lines, usual, asked, options.filter)
+    lines = replace(matched.census.lines, naming=matched.naming)
+    columns = Columns.of("rules", lines, usual, asked, options.filter)
     if "improvement" in columns.needed:
         raise InputError(
             "improvement compares a rule with every more general one, which only mining counts. "
@@ -79,10 +80,11 @@ def _columns(dialect: Dialect, matched: Matched, options: Ranking) -> Columns:
         name: f"CASE WHEN {DEFINED.get(name, BOTH_SIDES_OCCUR)} THEN {measure.formula} END"
         for name, measure in measures("rules").items()
     }
+    codes = CODES["rules"] if matched.labelled else {}
     return replace(
         columns,
-        shown=[*columns.shown, *ORIGINALS],
+        shown=[*(name for name in columns.shown if name not in codes), *ORIGINALS, *codes],
         sort=sort if sort in ORIGINALS else columns.sort,
         computed=[f"{dialect.expression(guarded[name])} AS {name}" for name in columns.needed]
-        + list(ORIGINALS),
+        + [*ORIGINALS, *(f"{sql} AS {name}" for name, sql in codes.items())],
     )

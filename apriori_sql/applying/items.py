@@ -1,98 +1,120 @@
 """Pairs the rules' items with the baskets', whatever their types and labels."""
 
 import re
+from dataclasses import replace
 
 from ..engines.base import Engine
 from ..errors import InputError, listing
 from ..mining.encoding import Census, item_counts
-from ..sources.hierarchy import label_or_item
-from ..statements import Column, Dialect, Relation, Select, Table
+from ..sources.naming import Naming
+from ..statements import Column, Relation, Select, Table, union
 from .saved import Saved
 
 SAME_OPTIONS = (
     "If the rules were mined with --taxonomy, --roll-up or --labels, give the same option here."
 )
-BY_CODE = "Rules that are mined without --labels hold codes, which always match. Label them here."
 
 
 def paired_items(
-    census: Census,
-    saved: Saved,
-    rules: Table,
-    column: Column,
-    labels: Relation | None,
-    typed: bool,
-) -> tuple[Relation, Table, Table | None]:
-    """The rules' sides, their items paired with those in the baskets' `column`, and the labels.
+    census: Census, saved: Saved, rules: Table, column: Column, typed: bool
+) -> tuple[Relation, Table, Naming]:
+    """The rules' sides, their items paired with the baskets' `column`, and their names.
 
     `typed` says that the user typed the basket, so its items have no type of their own.
     """
     engine, dialect, step = census.engine, census.engine.dialect, census.engine.dialect.step
-    by_value = is_respelled(column) and not labels
-    item = "item"
+    naming = census.lines.naming
+    sides: Relation = step("apply/sides", rules=rules, item="item")
+    given = engine.columns(sides)[-1]
+    coded = None if saved.names or not naming.labels else _coded(engine, saved, sides, naming)
+    sides, item = coded or sides, "item"
+    by_value = is_respelled(column) and not coded
     if by_value:
-        item = f"CAST(item AS {column.type})"
-    elif saved.numerals and (saved.in_json or typed or census.lines.item_kind == "integer"):
-        item = "CAST(item AS BIGINT)"
-    sides: Relation = step("apply/sides", rules=rules, item=item)
-    if engine.columns(sides)[-1].kind == "text":
-        sides = step("apply/sides", rules=rules, item=dialect.exact(item))
-    counts: Relation = engine.store("counts", item_counts(census))
-    spelled, names = "counts.item", None
-    if labels:
-        # A typed item that has no label may itself be one.
-        coded = dialect.select(counts, where="FALSE") if typed else counts
-        names = engine.store("labels", step("source/labels", labels=labels, items=coded))
-        sides = _renamed(engine, sides, labels, names)
-        # Saved rules hold codes or labels throughout. A typed one may mix them.
-        if saved.typed or not engine.fetch(step("apply/named", sides=sides, labels=names)):
-            sides = _labelled(dialect, sides, "id, rule, segment", names, "item")
-        counts = _labelled(dialect, counts, "items.*", names, "name")
-        spelled = "counts.name"
-    same = [spelled, "wanted.item"]
-    same_item = " = ".join(same if by_value else (engine.dialect.exact_text(side) for side in same))
-    pairing = step("apply/items", sides=sides, counts=counts, same_item=same_item)
+        item = f"CAST(item AS {own_type(column)})"
+    elif naming.numeric:
+        item = naming.spelled(dialect, "item")
+    elif column.kind == "integer" or (saved.bare and (saved.in_json or typed) and not coded):
+        stray = dialect.expression(
+            "NOT regexp_matches(CAST(item AS TEXT), '^(0|-?[1-9][0-9]{0,17})$')"
+        )
+        if given.kind == "text" and not engine.fetch(dialect.select(sides, "1", stray, limit=1)):
+            item = "CAST(item AS BIGINT)"
+
+    def converted(rows: Relation, others: str) -> Select:
+        select = dialect.select(rows, f"{others}, {item} AS item")
+        if engine.columns(select)[-1].kind != "text":
+            return select
+        return dialect.select(rows, f"{others}, {dialect.exact(item)} AS item")
+
+    if given.kind == "number" and not by_value:
+        naming = replace(naming, numeric=True)
+    same = ["counts.item", "wanted.item"]
+    if not by_value:
+        same = [dialect.exact(naming.spelled(dialect, side)) for side in same]
+    counts = engine.store("counts", item_counts(census))
     try:
+        sides = converted(sides, "id, rule, segment")
+        pairing = step("apply/items", sides=sides, counts=counts, same_item=" = ".join(same))
         items = engine.store("items", pairing)
-        _check_items(census, items, typed, f"{SAME_OPTIONS} {BY_CODE}" if labels else SAME_OPTIONS)
+        if engine.fetch(dialect.select(items, "1", "item IS NULL", limit=1)):
+            raise InputError("A rule has NULL as an item. Remove it from the rules.")
     except InputError as error:
         if not by_value or not error.statement:
             raise
         raise InputError(
             f"The rules' items are not of the baskets' type, {column.type}. {SAME_OPTIONS}\n{error}"
         ) from None
-    return sides, items, names
+    if saved.names:
+        naming = with_saved_names(engine, naming, converted(saved.names, "name"))
+    codes = dialect.select(items, f"{dialect.exact(naming.spelled(dialect, 'item'))} AS item")
+    return sides, items, replace(naming, codes=codes)
 
 
-def _renamed(engine: Engine, sides: Relation, given: Relation, labels: Table) -> Select:
-    """The rules' items, with each former label replaced by the present one."""
-    step = engine.dialect.step
-    aliases = engine.store("aliases", step("apply/aliases", given=given, labels=labels))
-    if shared := engine.fetch(step("apply/ambiguous", aliases=aliases, sides=sides)):
+def with_saved_names(engine: Engine, naming: Naming, names: Relation) -> Naming:
+    """The names that came with the rules stand in where --labels has none."""
+    dialect = engine.dialect
+    code = dialect.exact(naming.spelled(dialect, "item"))
+    names = dialect.select(names, [f"{code} AS item", f"{dialect.exact_text('name')} AS name"])
+    if naming.labels:
+        unlabelled = f"item NOT IN ({dialect.select(naming.labels, 'item').sql})"
+        names = union([naming.labels, dialect.select(names, where=unlabelled)])
+    return replace(naming, labels=engine.store("labels", dialect.select(names)))
+
+
+def _coded(engine: Engine, saved: Saved, sides: Relation, naming: Naming) -> Select | None:
+    """The sides in codes, if they hold labels: a typed rule, or one saved without its codes."""
+    dialect = engine.dialect
+    sides = dialect.select(sides, f"id, rule, segment, {dialect.exact_text('item')} AS item")
+    names = dialect.select(sides, "item").sql
+    meanings = engine.store("meanings", naming.meanings(dialect, names))
+    if not engine.fetch(dialect.step("apply/named", meanings=meanings)):
+        return None
+    if not saved.typed:
+        meanings = engine.store("meanings", naming.meanings(dialect, names, codes_first=False))
+    for name, *codes in engine.fetch(dialect.step("apply/ambiguous", meanings=meanings)):
         raise InputError(
-            f"The rules name {listing(item for (item,) in shared)}, and several items here have "
-            f"such a label. {BY_CODE}"
+            f"The rules name {name}, and several items here have such a label, as "
+            f"{' and '.join(codes)} do. "
+            + ("Give the code." if saved.typed else "Mine the rules again, to save their codes.")
         )
-    return _labelled(engine.dialect, sides, "id, rule, segment", aliases, "item")
+    return in_codes(engine, sides, "id, rule, segment", meanings)
 
 
-def _labelled(dialect: Dialect, rows: Relation, columns: str, labels: Table, alias: str) -> Select:
-    name = label_or_item(dialect)
-    return dialect.step(
-        "apply/labelled", rows=rows, columns=columns, labels=labels, name=name, alias=alias
+def in_codes(engine: Engine, rows: Relation, others: str, meanings: Relation) -> Select:
+    code = engine.dialect.exact("coalesce(meanings.item, given.item)")
+    return engine.dialect.step(
+        "apply/coded", rows=rows, columns=others, code=code, meanings=meanings
     )
 
 
-def _check_items(census: Census, items: Table, typed: bool, hint: str) -> None:
+def notice_absent(census: Census, items: Table) -> None:
     engine = census.engine
-    absent = engine.fetch(engine.dialect.step("apply/absent", items=items))
-    if absent and absent[0][0] is None:
-        raise InputError("A rule has NULL as an item. Remove it from the rules.")
-    if absent and census.baskets and not typed:
+    if absent := engine.fetch(engine.dialect.step("apply/absent", items=items)):
         count = absent[0][1]
         engine.journal.notice(
             f"{count:,} of the rules' items {'is' if count == 1 else 'are'} in no basket: "
-            f"{listing(item for item, _ in absent)}{', …' if count > len(absent) else '.'} " + hint
+            f"{listing(item for item, _ in absent)}{', …' if count > len(absent) else '.'} "
+            + SAME_OPTIONS
         )
 
 
@@ -102,5 +124,10 @@ def is_respelled(column: Column) -> bool:
     The rules' values then take the baskets' type. All others are compared as text, so that
     007 is never 7.
     """
-    dated = re.match(r"(date|time|timestamp\w*|uuid)\b", column.type, re.IGNORECASE)
-    return column.kind in ("number", "boolean") or (column.kind == "other" and bool(dated))
+    typed = r"(date|time\w*|interval|uuid|blob|bytea|bpchar|character(?! varying))\b"
+    return column.kind in ("number", "boolean") or bool(re.match(typed, column.type, re.IGNORECASE))
+
+
+def own_type(column: Column) -> str:
+    """The type to convert to. With its length, char(n) would cut a longer value to fit."""
+    return "bpchar" if column.type.startswith("character") else column.type

@@ -6,9 +6,10 @@ from ..errors import InputError, listing
 from ..mining.encoding import Census, count_baskets, segment_name
 from ..run import Run
 from ..sources.names import find_column
+from ..sources.naming import Naming
 from ..sources.transactions import Transactions
 from ..statements import Column, Relation, Table
-from .items import is_respelled, paired_items
+from .items import is_respelled, notice_absent, own_type, paired_items
 from .saved import SIDES, Saved
 
 MAX_RULE_ITEMS = 100
@@ -18,16 +19,24 @@ MAX_RULE_ITEMS = 100
 class Matched:
     census: Census
     rules: Table  # (rule, segment, baskets, by_1.., and the measures that were asked for)
-    items: Table  # (id, segment, item, source_item, count)
+    items: Table  # (id, segment, item, code, source_item, count). `item` is the label, if any
     members: Table  # (id, rule, item), as in sql/apply/sides.sql
     baskets: Relation  # (basket, segment, tid_1.., items)
-    labels: Table | None  # (item, name)
+    naming: Naming  # of the rules' codes
+
+    @property
+    def labelled(self) -> bool:
+        return self.naming.labels is not None
 
     def names(self, members: Relation) -> Table:
         """The sorted items of the sets that have these members."""
         engine = self.census.engine
         names = engine.dialect.step(
-            "select/names", members=members, dictionary=self.items, sets=members
+            "select/names",
+            members=members,
+            dictionary=self.items,
+            sets=members,
+            labelled=self.labelled,
         )
         return engine.store("names", names)
 
@@ -53,12 +62,15 @@ def match(
     segment_columns = _segment_columns(saved, lines, in_every_segment)
     types = {column.name: column for column in engine.columns(lines.rows)}
     census = count_baskets(lines)
-    labels = run.labels
 
     engine.journal.begin("Match the rules' items")
     rules = _numbered_rules(census, saved, segment_columns, types, measures)
-    sides, items, names = paired_items(census, saved, rules, types["item"], labels, typed)
-    members = engine.store("members", step("apply/members", sides=sides, items=items))
+    sides, paired, naming = paired_items(census, saved, rules, types["item"], typed)
+    members = engine.store("members", step("apply/members", sides=sides, items=paired))
+    shown = step("apply/dictionary", items=paired, **naming.shown(engine.dialect, paired))
+    items = engine.store("dictionary", shown)
+    if census.baskets and not typed:
+        notice_absent(census, items)
     baskets = step(
         "apply/baskets",
         key=[f"lines.{column}" for column in census.key],
@@ -67,7 +79,7 @@ def match(
         segment=census.segment,
     )
     _, numbers = engine.store_numbered("baskets", baskets)
-    return Matched(census, rules, items, members, numbers, names)
+    return Matched(census, rules, items, members, numbers, naming)
 
 
 def _segment_columns(saved: Saved, lines: Transactions, in_every_segment: bool) -> list[Column]:
@@ -97,7 +109,7 @@ def _numbered_rules(
     for name, column in zip(census.lines.by, by, strict=False):
         ours, theirs = f"given.{dialect.quote(column.name)}", values[name]
         if is_respelled(types[name]):
-            values[name] = f"CAST({ours} AS {types[name].type})"
+            values[name] = f"CAST({ours} AS {own_type(types[name])})"
             same.append(dialect.same(values[name], theirs))
         else:
             values[name] = dialect.exact(ours) if column.kind == "text" else ours

@@ -9,12 +9,15 @@ from ..errors import InputError, listing, unknown
 from ..options import MAX_BASKETS
 from ..options.commands import RecommendCommand
 from ..run import Answer, Run
+from ..selection.containment import containment
+from ..selection.empty import absent
 from ..selection.ranking import ASCENDING, Selection
+from ..sources.hierarchy import read_labels
 from ..sources.names import find_column
+from ..sources.naming import Naming
 from ..sources.transactions import Transactions, numbered_names
 from ..statements import Relation, Table
-from .containment import containment
-from .items import SAME_OPTIONS
+from .items import SAME_OPTIONS, in_codes, with_saved_names
 from .matching import Matched, match
 from .saved import Saved, read_rules
 
@@ -36,17 +39,17 @@ def recommendations(run: Run, options: RecommendCommand) -> Answer:
     kept = [f"{dialect.expression(saved.measure(name))} AS {name}" for name in MEASURES]
     kept.append(f"given.{dialect.quote(sort)} AS merit")
     if basket := options.basket:
-        run.lines = _typed_basket(engine, saved, options)
+        run.lines = _coded_basket(run, saved, _typed_basket(engine, saved, options))
     matched = match(run, saved, kept, typed=bool(basket))
-    shown = ["rank", "item", "antecedent", *dict.fromkeys([*MEASURES, sort])]
+    codes = ["item_code", "antecedent_codes"] * matched.labelled
+    shown = ["rank", "item", "antecedent", *dict.fromkeys([*MEASURES, sort]), *codes]
     key = matched.basket_columns(shown)
     antecedents = dialect.select(matched.members, where="id = 3 * rule")
-    held = containment(matched, antecedents)
+    held = containment(engine, antecedents, matched.baskets)
 
     engine.journal.begin("Choose the best items")
     best = [f"merit{'' if sort in ASCENDING else ' DESC'}", "confidence DESC", "lift DESC"]
     ties = ["items.item", dialect.expression("array_length(names.items)"), "names.items"]
-    (item,) = engine.columns(dialect.select(matched.items, "item"))
     offered = step(
         "apply/offers",
         order=[f"rules.{column} NULLS LAST" for column in best] + ties,
@@ -56,11 +59,8 @@ def recommendations(run: Run, options: RecommendCommand) -> Answer:
         names=matched.names(antecedents),
         members=matched.members,
         items=matched.items,
-        is_excluded=replace(matched.census.lines, item_kind=item.kind).among(
-            "items.item", options.exclude
-        ),
-        labels=matched.labels,
-        excluded=dialect.literals(options.exclude),
+        is_excluded=matched.naming.among(dialect, "items.code", options.exclude),
+        labelled=matched.labelled,
     )
     offers = engine.store("offers", offered)
     chosen = _choose(matched, held.covers, offers, min(options.top, MAX_BASKETS // 2))
@@ -68,7 +68,9 @@ def recommendations(run: Run, options: RecommendCommand) -> Answer:
     rows = step(
         "apply/recommendations",
         basket=list(key.values()),
-        measures=[f"offers.{name}" for name in MEASURES] + extra,
+        measures=[f"offers.{name}" for name in MEASURES]
+        + extra
+        + [f"offers.{name}" for name in codes],
         chosen=chosen,
         offers=offers,
         baskets=matched.baskets,
@@ -135,9 +137,22 @@ def _typed_basket(engine: Engine, saved: Saved, options: RecommendCommand) -> Tr
     return Transactions(engine, engine.store("lines", rows), ("tid",), "text", by_names)
 
 
+def _coded_basket(run: Run, saved: Saved, lines: Transactions) -> Transactions:
+    """The typed basket with codes in place of labels, which a taxonomy would not know."""
+    engine, dialect = run.engine, run.engine.dialect
+    naming = Naming(labels=read_labels(run.source, lines, run.reading.labels))
+    if saved.names:
+        naming = with_saved_names(engine, naming, saved.names)
+    if naming.labels is None:
+        return lines
+    naming = replace(naming, codes=dialect.select(naming.labels, "item"))
+    meanings = naming.meanings(dialect, dialect.select(lines.rows, "item").sql)
+    rows = engine.store("lines", in_codes(engine, lines.rows, ", ".join(lines.others), meanings))
+    return replace(lines, rows=rows, naming=naming)
+
+
 def _notice_unknown(matched: Matched, basket: tuple[str, ...]) -> None:
-    engine = matched.census.engine
-    found = engine.dialect.select(matched.items, "DISTINCT source_item", "count > 0")
-    known = {item for (item,) in engine.fetch(found)}
-    if strangers := [item for item in basket if item not in known]:
-        engine.journal.notice(f"No rule mentions {listing(strangers)}. {SAME_OPTIONS}")
+    lines = matched.census.lines
+    known = lines.engine.dialect.select(matched.items, "code AS item")
+    if strangers := absent(replace(lines, rows=known, naming=matched.naming), basket):
+        lines.engine.journal.notice(f"No rule mentions {listing(strangers)}. {SAME_OPTIONS}")

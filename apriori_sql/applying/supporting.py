@@ -3,8 +3,9 @@
 from ..errors import InputError
 from ..options.commands import BasketsCommand
 from ..run import Answer, Run
+from ..selection.columns import CODES
+from ..selection.containment import containment
 from ..selection.ranking import Selection
-from .containment import containment
 from .matching import match
 from .saved import SIDES, read_rules, typed_rule
 
@@ -21,11 +22,13 @@ def support(run: Run, options: BasketsCommand) -> Answer:
             "or saved rules with --rules, which --filter can narrow."
         )
     matched = match(run, saved, [], in_every_segment=True)
-    key = matched.basket_columns(SIDES)
-    held = containment(matched, step("apply/wholes", members=matched.members))
+    shown = [*SIDES, *(CODES["rules"] if matched.labelled else ())]
+    key = matched.basket_columns(shown)
+    held = containment(engine, step("apply/wholes", members=matched.members), matched.baskets)
     rows = step(
         "apply/supporting",
         basket=list(key.values()),
+        labelled=matched.labelled,
         covers=held.covers,
         ends=held.ends,
         names=matched.names(matched.members),
@@ -34,5 +37,5 @@ def support(run: Run, options: BasketsCommand) -> Answer:
     )
     order = [*SIDES, *(f"{dialect.quote(name)} NULLS LAST" for name in key)]
     return run.answer(
-        Selection("supporting baskets", rows, [*key, *SIDES], order, rows), matched.census.baskets
+        Selection("supporting baskets", rows, [*key, *shown], order, rows), matched.census.baskets
     )

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from .text import figures, harmless, keys, named, readable
+from .text import CODES, figures, harmless, keys, named, readable
 
 # They follow from the other columns, and make room for the items on a screen.
 _IMPLIED = ("antecedent_count", "consequent_count", "size")
@@ -29,6 +29,7 @@ def print_rows(
         return
     asked = {name.lower() for name in keep}
     numeric = figures(columns)
+    columns = [name for name in columns if name not in CODES or name in keys(columns)]
 
     def column(name: str) -> _Column:
         if name in numeric:

@@ -16,6 +16,7 @@ _PASSWORDS = (
 )
 _AMBIGUOUS = re.compile(r',|^["\[\s]|\s$|^$')
 _ITEMS = ("items", "item", "antecedent", "consequent")
+CODES = ("item_code", "item_codes", "antecedent_codes", "consequent_codes")
 
 
 def harmless(text: str) -> str:
@@ -39,7 +40,7 @@ def keys(columns: Sequence[str]) -> Sequence[str]:
 
 def figures(columns: Sequence[str]) -> list[str]:
     """The columns of counts, measures and amounts."""
-    return [name for name in columns[len(keys(columns)) :] if name not in _ITEMS]
+    return [name for name in columns[len(keys(columns)) :] if name not in _ITEMS + CODES]
 
 
 def named(value: Any) -> str:

@@ -10,6 +10,11 @@ from ..statements.measures import ALWAYS, extras, measures
 ITEMS = {"itemsets": ["items"], "rules": ["antecedent", "consequent"]}
 COUNTS = {"itemsets": ["size", "count"], "rules": ["count", "antecedent_count", "consequent_count"]}
 VALUES = {"itemsets": ["value"], "rules": ["value", "antecedent_value", "consequent_value"]}
+# With --labels, the codes behind the names, and where sql/select/*_rows.sql has them.
+CODES = {
+    "itemsets": {"item_codes": "names.codes"},
+    "rules": {"antecedent_codes": "antecedents.codes", "consequent_codes": "consequents.codes"},
+}
 
 
 @dataclass(frozen=True)
@@ -20,7 +25,7 @@ class Columns:
     # The measures to compute: those shown, and those that --filter mentions.
     needed: list[str]
     sort: str
-    # As SQL: the segment columns, and the measures and values.
+    # As SQL: the segment columns, and the measures, values and codes.
     segments: list[str]
     computed: list[str]
 
@@ -32,9 +37,10 @@ class Columns:
         dialect = lines.engine.dialect
         known, by = measures(kind), list(lines.by_names)
         values = VALUES[kind] * lines.has_value
+        codes = CODES[kind] if lines.naming.labels else {}
         fixed = [*ITEMS[kind], *COUNTS[kind]]
         for name in by:
-            if name.lower() in (*fixed, *known, *values):
+            if name.lower() in (*fixed, *known, *values, *codes):
                 raise InputError(
                     f"--by {name} has the name of a result column. Rename it, with --query."
                 )
@@ -54,9 +60,11 @@ class Columns:
         return cls(
             kind,
             by,
-            [*by, *fixed, *shown, *values],
+            [*by, *fixed, *shown, *values, *codes],
             needed,
             sort,
             [f"{c} AS {dialect.quote(name)}" for c, name in zip(lines.by, by, strict=True)],
-            [f"{dialect.expression(known[name].formula)} AS {name}" for name in needed] + values,
+            [f"{dialect.expression(known[name].formula)} AS {name}" for name in needed]
+            + values
+            + [f"{sql} AS {name}" for name, sql in codes.items()],
         )

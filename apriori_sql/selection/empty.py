@@ -1,5 +1,8 @@
 """Why a result has no rows, or an option no effect, and what to try."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from ..errors import listing
 from ..mining.lattice import Lattice
 from ..options import Question, flag
@@ -66,31 +69,34 @@ def unknown_items(
     named = [*lines.excluded, *options.containing, *options.antecedent, *options.consequent]
     if len(named) > MOST_CHECKED:
         return None
-    missing = _absent(lines, named)
+    missing = absent(lines, named)
     if lines.ancestors:
         excluded = [item for item in missing if item in lines.excluded]
-        taken_out = set(excluded) - set(_absent(given, excluded))
+        taken_out = set(excluded) - set(absent(replace(given, naming=lines.naming), excluded))
         missing = [item for item in missing if item not in taken_out]
-    if not missing:
-        return None
-    hint = "Give items, not their labels." if labelled else "Check the spelling."
-    return f"No basket holds {listing(map(repr, missing))}. {hint}"
+    return (
+        f"No basket holds {listing(map(repr, missing))}. Check the spelling." if missing else None
+    )
 
 
-def _absent(lines: Transactions, items: list[str]) -> list[str]:
-    if not items:
+def absent(lines: Transactions, names: Sequence[str]) -> list[str]:
+    """Those of the codes and labels that no line has."""
+    if not names:
         return []
-    engine, dialect = lines.engine, lines.engine.dialect
-    found = [f"count(CASE WHEN {lines.among('item', (i,))} THEN 1 END)" for i in items]
-    (counts,) = engine.fetch(dialect.step("prepare/present", lines=lines.rows, found=found))
-    return [item for item, count in zip(items, counts, strict=True) if not count]
+    engine, dialect, naming = lines.engine, lines.engine.dialect, lines.naming
+    held = dialect.select(lines.rows, "DISTINCT item")
+    held = dialect.select(held, naming.spelled(dialect, "item"), lines.among("item", tuple(names)))
+    codes = {code for (code,) in engine.fetch(held)}
+    meant = engine.fetch(naming.meanings(dialect, dialect.literals(names))) if naming.labels else []
+    labels = {name for name, code in meant if code in codes}
+    return [name for name in names if naming.code(name) not in codes and name not in labels]
 
 
 def unused_labels(lattice: Lattice, labels: Relation | None) -> str | None:
     if labels is None or not lattice.size:
         return None
-    if lattice.engine.fetch(
-        lattice.engine.dialect.step("source/labelled", items=lattice.items, labels=labels)
-    ):
+    dialect, lines = lattice.engine.dialect, lattice.census.lines
+    items, code = lines.plain(lattice.items), lines.naming.spelled(dialect, "item")
+    if lattice.engine.fetch(dialect.step("source/labelled", items=items, code=code, labels=labels)):
         return None
     return "No frequent item has a label. The first column of --labels must be the item."

@@ -2,7 +2,6 @@
 
 from ..mining.lattice import Lattice
 from ..options import Question
-from ..sources.hierarchy import label_or_item
 from ..statements import Relation, Select, Table
 from .kinds import of_kind
 from .question import columns_for, longest
@@ -59,14 +58,14 @@ def holding(lattice: Lattice, members: Relation, items: tuple[str, ...]) -> Sele
 
 
 def dictionary(lattice: Lattice, labels: Relation | None) -> Select:
-    """(id, item, count) of each frequent item, under its label if it has one."""
-    dialect = lattice.engine.dialect
+    """(id, item, code, count) of each frequent item, under its label if it has one."""
+    dialect, lines = lattice.engine.dialect, lattice.census.lines
+    items = lines.plain(lattice.items)
     return dialect.step(
         "select/dictionary",
-        items=lattice.items,
+        items=items,
         level=lattice.levels[0],
-        labels=labels and dialect.step("source/labels", labels=labels, items=lattice.items),
-        name=label_or_item(dialect) if labels else "items.item",
+        **lines.naming.shown(dialect, items),
     )
 
 
@@ -85,5 +84,6 @@ def names(lattice: Lattice, members: Relation, labels: Relation | None, sets: Re
         members=members,
         dictionary=dictionary(lattice, labels),
         sets=None if every else sets,
+        labelled=labels is not None,
     )
     return lattice.engine.store("names", select)

@@ -1,44 +1,32 @@
 """--value: what each item of an itemset brings in."""
 
 from ..mining.lattice import Lattice
-from ..statements import Relation, Select, Table, union
+from ..statements import Relation, Table
+from .containment import containment
 
 
 def value_shares(lattice: Lattice, wanted: Relation) -> Table:
-    """(id, item, value) for the wanted sets, from the baskets that hold each."""
+    """(id, item, origin, value) for the wanted sets, from the baskets that hold each."""
     engine, dialect, step = lattice.engine, lattice.engine.dialect, lattice.engine.dialect.step
-    census = lattice.census
+    census, before = lattice.census, set(engine.work)
     keys = dialect.select(census.lines.rows, f"DISTINCT {', '.join(census.key)}")
-    stored, numbers = engine.store_numbered("numbers", keys)
-    amounts = engine.store(
-        "amounts",
-        step(
-            "value/amounts",
-            lines=census.lines.rows,
-            items=lattice.items,
-            segment=census.segment,
-            numbers=numbers,
-            same_basket=census.same_basket("numbers"),
-        ),
+    _, numbers = engine.store_numbered("numbers", keys)
+    summed = step(
+        "value/amounts",
+        lines=census.lines.rows,
+        items=lattice.items,
+        origin="lines.origin" if census.lines.ancestors else "items.id",
+        segment=census.segment,
+        numbers=numbers,
+        same_basket=census.same_basket("numbers"),
     )
-    prefixes: list[Table] = []
-    for k, level in reversed(list(enumerate(lattice.levels, 1))[1:]):
-        above = prefixes[0] if prefixes else None
-        prefix = step("value/prefixes", level=level, wanted=wanted, above=above)
-        prefixes.insert(0, engine.store(f"prefixes_{k}", prefix))
-    covers: list[Relation] = [dialect.select(amounts, "item AS id, basket")]
-    for k, sets in enumerate(prefixes, 2):
-        cover: Select = step("join/cover", sets=sets, covers=covers[-1], transactions=amounts)
-        covers.append(engine.store(f"covers_{k}", cover))
+    amounts = engine.store("amounts", summed)
+    members = engine.store("members", step("value/members", members=lattice.members, wanted=wanted))
+    baskets = engine.store("baskets", step("value/baskets", amounts=amounts, members=members))
+    held = containment(engine, members, baskets, len(lattice.levels))
     shares = engine.store(
         "shares",
-        step(
-            "value/shares",
-            covers=union(covers),
-            members=lattice.members,
-            amounts=amounts,
-            wanted=wanted,
-        ),
+        step("value/shares", covers=held.covers, ends=held.ends, members=members, amounts=amounts),
     )
-    engine.drop(stored, amounts, *prefixes, *covers)
+    engine.drop_all_but(before | {shares.name})
     return shares

@@ -19,13 +19,17 @@ class Naming:
         text = dialect.cast(item, "TEXT")
         return dialect.step("source/numeral", text=text).sql if self.numeric else text
 
+    def code(self, name: str) -> str:
+        """What the user typed, as `spelled` would have it."""
+        is_fraction = self.numeric and re.fullmatch(r"-?\d+\.\d*", name)
+        return name.rstrip("0").rstrip(".") if is_fraction else name
+
     def among(self, dialect: Dialect, item: str, names: tuple[str, ...]) -> str | None:
         """The condition that an item is one of those that the user has named."""
         if not names:
             return None
         text = self.spelled(dialect, item)
-        codes = (_shortest(name) if self.numeric else name for name in names)
-        by_code = f"{text} IN ({dialect.literals(codes)})"
+        by_code = f"{text} IN ({dialect.literals(map(self.code, names))})"
         if self.labels is None:
             return by_code
         meant = dialect.select(self.meanings(dialect, dialect.literals(names)), "item")
@@ -52,8 +56,3 @@ class Naming:
             "code": code,
             "name": dialect.exact(f"coalesce(labels.name, {code})"),
         }
-
-
-def _shortest(name: str) -> str:
-    """A number as sql/source/numeral.sql spells it."""
-    return name.rstrip("0").rstrip(".") if re.fullmatch(r"-?\d+\.\d*", name) else name

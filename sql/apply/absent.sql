@@ -1,8 +1,8 @@
 -- The rules' items that are in no basket, each with how many such there are.
 SELECT item, count(*) OVER () AS absent
 FROM :items AS items
-WHERE segment > 0 OR item IS NULL
+WHERE segment > 0
 GROUP BY item
 HAVING max(count) = 0
-ORDER BY item IS NULL DESC, item
+ORDER BY item
 LIMIT 5

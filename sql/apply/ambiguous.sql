@@ -1,5 +1,7 @@
--- The rules' items that may mean more than one item.
-SELECT item
-FROM :aliases AS aliases
-WHERE meanings > 1 AND item IN (SELECT CAST(item AS TEXT) FROM :sides AS sides)
-ORDER BY item
+-- A name that stands for several items, and two of them.
+SELECT name, min(item) AS one, max(item) AS another
+FROM :meanings AS meanings
+GROUP BY name
+HAVING count(*) > 1
+ORDER BY name
+LIMIT 1

@@ -10,14 +10,14 @@ FROM (
       items.id AS item_id,
       items.item,
       names.items AS antecedent,
+      [[:labelled items.code AS item_code, names.codes AS antecedent_codes,]]
       :measures
     FROM :rules AS rules
     JOIN :ends AS ends ON ends.id = 3 * rules.rule
     JOIN :names AS names ON names.id = 3 * rules.rule
     JOIN :members AS members ON members.id = 3 * rules.rule + 1
     JOIN :items AS items ON items.id = members.item
-      [[AND NOT (:is_excluded)]]
-      [[AND items.item NOT IN (SELECT name FROM :labels AS labels WHERE labels.item IN (:excluded))]]
+    [[WHERE NOT (:is_excluded)]]
   ) AS numbered
 ) AS offers
 WHERE repeated = 1

@@ -1,5 +1,5 @@
--- What each item id stands for.
-SELECT items.id, :name AS item, level.count
+-- What each item id stands for: how it is shown, and its code in the source.
+SELECT items.id, :name AS item, items.item AS code, level.count
 FROM :items AS items
 JOIN :level AS level ON level.id = items.id
-[[LEFT JOIN :labels AS labels ON labels.item = CAST(items.item AS TEXT)]]
+[[LEFT JOIN :labels AS labels ON labels.item = :code]]

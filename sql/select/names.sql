@@ -2,6 +2,7 @@
 SELECT
   members.id,
   list_sort(list(dictionary.item)) AS items,
+  [[:labelled list(dictionary.code ORDER BY dictionary.item) AS codes,]]
   min(dictionary.count) AS rarest_count,
   max(dictionary.count) AS commonest_count
 FROM :members AS members

@@ -1,5 +1,5 @@
--- Every (child, ancestor) pair of the taxonomy. UNION stops on a cycle, which
--- then shows as an item that is its own ancestor.
+-- Every (child, ancestor) pair of the taxonomy. UNION stops on a cycle, which a
+-- script cannot refuse beforehand.
 WITH RECURSIVE ancestry (child, ancestor) AS (
   SELECT child, parent FROM :taxonomy AS taxonomy
   UNION

@@ -1,5 +1,5 @@
 -- Any item that has a label.
 SELECT id
 FROM :items AS items
-WHERE CAST(item AS TEXT) IN (SELECT item FROM :labels AS labels)
+WHERE :code IN (SELECT item FROM :labels AS labels)
 LIMIT 1

@@ -6,6 +6,8 @@ FROM (
   FROM (
     SELECT item AS name, item, :code_rank AS standing FROM :codes AS codes
     UNION ALL
+    SELECT DISTINCT item, item, :code_rank FROM :labels AS labels
+    UNION ALL
     SELECT name, item, least(row_number() OVER (PARTITION BY item ORDER BY count(*) DESC, name), 2)
     FROM :labels AS labels
     GROUP BY item, name

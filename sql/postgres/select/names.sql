@@ -2,6 +2,7 @@
 SELECT
   members.id,
   array_agg(dictionary.item ORDER BY dictionary.item) AS items,
+  [[:labelled array_agg(dictionary.code ORDER BY dictionary.item) AS codes,]]
   min(dictionary.count) AS rarest_count,
   max(dictionary.count) AS commonest_count
 FROM :members AS members

@@ -1,5 +1,5 @@
 -- Every (child, ancestor) pair of the taxonomy. A path ends where it meets itself,
--- so a cycle shows as an item that is its own ancestor.
+-- since a script cannot refuse a cycle beforehand.
 WITH RECURSIVE ancestry (child, ancestor, path) AS (
   SELECT DISTINCT child, parent, array(parent) FROM :taxonomy AS taxonomy
   UNION ALL

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..engines.base import Engine
 from ..statements import Relation, Table, union
-from .matching import Matched
 
 
 @dataclass(frozen=True)
@@ -14,21 +14,25 @@ class Containment:
     covers: Relation  # (id, basket) for each node
 
 
-def containment(matched: Matched, members: Relation) -> Containment:
-    """For the sets that have these (id, item) members."""
-    engine = matched.census.engine
+def containment(
+    engine: Engine, members: Relation, baskets: Relation, deepest: int | None = None
+) -> Containment:
+    """For the sets that have these (id, item) members, in (basket, items).
+
+    No set has more than `deepest` items. A script must be told.
+    """
     dialect, step = engine.dialect, engine.dialect.step
-    engine.journal.begin("Find the rules in the baskets")
-    steps = engine.store("steps", step("apply/steps", members=members))
-    deepest = engine.fetch(dialect.select(steps, "max(size)"))[0][0] or 1
+    engine.journal.begin("Find the sets in the baskets")
+    steps = engine.store("steps", step("containment/steps", members=members))
+    deepest = deepest or engine.fetch(dialect.select(steps, "max(size)"))[0][0] or 1
     paths: list[Table] = []
     ends: list[Relation] = []
     covers: list[Table] = []
     for depth in range(1, deepest + 1):
-        engine.journal.begin("Find the rules in the baskets", f"item {depth} of {deepest}")
+        engine.journal.begin("Find the sets in the baskets", f"item {depth} of {deepest}")
         parent = ["above.node"] if paths else []
         path = step(
-            "apply/paths",
+            "containment/paths",
             steps=steps,
             above=paths[-1] if paths else None,
             parent=parent or "0",
@@ -40,9 +44,9 @@ def containment(matched: Matched, members: Relation) -> Containment:
         distinct = dialect.select(paths[-1], "DISTINCT node AS id, parent, last")
         nodes = engine.store(f"nodes_{depth}", distinct)
         if covers:
-            cover = step("apply/descend", nodes=nodes, covers=covers[-1], baskets=matched.baskets)
+            cover = step("containment/descend", nodes=nodes, covers=covers[-1], baskets=baskets)
         else:
-            transactions = step("prepare/transactions", baskets=matched.baskets)
-            cover = step("apply/roots", nodes=nodes, transactions=transactions)
+            transactions = step("prepare/transactions", baskets=baskets)
+            cover = step("containment/roots", nodes=nodes, transactions=transactions)
         covers.append(engine.store(f"covers_{depth}", cover))
     return Containment(engine.store("ends", union(ends)), union(covers))
