@@ -7,7 +7,7 @@ from ..errors import InputError, listing
 from ..ingest import clues
 from ..ingest.grid import Grid
 from ..options import Reading
-from .long import tid_and_item
+from .long import circumstance_columns, tid_and_item
 from .names import find_column, resolve_column
 from .shape import Layout, ambiguous
 
@@ -24,7 +24,8 @@ class _Inference:
         self.tid, self.by = self._resolved(options.tid), self._resolved(options.by_columns)
         self.item = self._resolved([options.item] if options.item else [])
         # The columns that no option has given another part.
-        self.free = [name for name in self.columns if name not in (*self.tid, *self.by)]
+        taken = (*self.tid, *self.by, *circumstance_columns(grid.columns, options))
+        self.free = [name for name in self.columns if name not in taken]
 
     def shape(self) -> Layout:
         layout = self.options.layout or self.grid.layout or self._layout()

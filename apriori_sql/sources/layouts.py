@@ -8,8 +8,9 @@ from ..ingest import clues
 from ..ingest.grid import Grid
 from ..options import Reading
 from ..statements import Column, Kind, Relation, Select, Table
-from .long import check_expressions, long_lines
+from .long import Circumstances, check_expressions, long_lines
 from .names import resolve_column
+from .operands import Operands
 from .shape import Layout
 from .transactions import Transactions, numbered_names
 
@@ -25,7 +26,13 @@ def reshape(
     rows, kind = getattr(wide, shape.name)()
     by = tuple(column.name for column in wide.by)
     return Transactions(
-        engine, rows, tuple(column.name for column in wide.tid) or ("tid",), kind, by
+        engine,
+        rows,
+        tuple(column.name for column in wide.tid) or ("tid",),
+        kind,
+        by,
+        time_kind=wide.circumstances.time_kind,
+        customer_name=wide.circumstances.customer_name,
     )
 
 
@@ -49,9 +56,11 @@ class _Wide:
                 f"none. To merge rows that share one, give --tid {names}."
             )
             self.tid = []
+        self.circumstances = Circumstances.of(Operands(engine, grid.rows, grid.columns), options)
         self.keys = [
             *numbered_names("tid", len(self.tid) or 1),
             *numbered_names("by", len(self.by)),
+            *self.circumstances.columns,
         ]
 
     def basket(self) -> tuple[Table, Kind]:
@@ -127,6 +136,7 @@ class _Wide:
         named = [self.engine.dialect.exact_column(column) for column in self.tid]
         tid = named or [self.dialect.row_number]
         keys = [*tid, *(self.engine.dialect.exact_column(column) for column in self.by)]
+        keys += self.circumstances.columns.values()
         present = (f"{self.dialect.quote(column.name)} IS NOT NULL" for column in self.tid)
         return self.dialect.step(
             "layouts/rows",

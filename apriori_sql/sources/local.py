@@ -19,8 +19,8 @@ from ..statements import Relation
 from .cells import Typing, integer_items
 from .inference import infer
 from .layouts import reshape
-from .long import label_column
-from .names import resolve_column
+from .long import circumstance_columns, computed_layout, label_column, mentioned
+from .names import find_column, resolve_column
 from .packing import packed
 from .shape import Layout
 from .source import Source
@@ -59,7 +59,9 @@ class LocalSource(Source):
     def names_table(self, name: str) -> bool:
         return False
 
-    def transactions(self, options: Reading) -> Transactions:
+    def lines(self, options: Reading) -> Transactions:
+        if options.query is not None or computed_layout(self.grid.columns, options):
+            return super().lines(options)
         shape = infer(self.grid, options)
         # Rows with no id are numbered as they come.
         with self.engine.in_order() if shape.name != "long" else nullcontext():
@@ -69,15 +71,35 @@ class LocalSource(Source):
         self._remark(shape, lines, no_tid)
         return lines
 
+    def _own_rows(self, options: Reading) -> Relation:
+        """The typed columns that SQL may read: for --query, all."""
+        engine, grid = self.engine, self.grid
+        if grid.header is None:
+            raise InputError(
+                "Cannot tell whether the first row names the columns. Give --header or --no-header."
+            )
+        words = mentioned(engine.dialect, grid.columns, options)
+        named = [*(options.tid or ["tid"]), options.item or "item", *options.by_columns]
+        named += [n for n in (options.customer, options.labels, options.taxonomy) if type(n) is str]
+        keys = [column.name for name in named if (column := find_column(name, grid.columns))]
+        if options.query or len(grid.columns) == 2:
+            keys += [column.name for column in grid.columns if column.name.lower() not in words]
+        layout = Layout("long", tuple(keys), ())
+        rows = mending(grid, False, lambda g: Typing(engine, g, layout, [], words).stored()).rows
+        engine.journal.replays &= bool(self.paths)
+        size, facts = _counted(engine.size(rows), "row"), ", ".join(grid.facts) or "a table"
+        engine.journal.on_remark(f"Read {self.title} as {facts}: {size}.")
+        return rows
+
     def _read(self, grid: Grid, shape: Layout, options: Reading) -> tuple[Transactions, int]:
         engine, dialect = self.engine, self.engine.dialect
         by = [resolve_column(name, grid.columns).name for name in options.by_columns]
-        words = dialect.words(options.where, "--where")
-        words |= dialect.words([options.value], "--value")
-        words |= dialect.words(options.segments.values(), "--by")
+        words = mentioned(dialect, grid.columns, options)
+        circumstances = circumstance_columns(grid.columns, options)
+        by += [n for n in circumstances if n.lower() not in words]
         if label := label_column(grid.columns, options):
             by.append(label.name)
-        grid, shape = packed(engine, grid, shape, [*shape.tid, *by], words)
+        grid, shape = packed(engine, grid, shape, [*shape.tid, *by, *circumstances], words)
         typing = Typing(engine, grid, shape, by, words)
         grid = typing.stored() if shape.name == "long" else typing.in_place()
         no_tid = 0
