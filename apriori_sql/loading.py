@@ -6,10 +6,10 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from .engines.base import Engine
+from .engines.base import Engine, Existing
 from .engines.duckdb import DuckDB
 from .engines.registry import connect
-from .engines.server import publish_across
+from .engines.server import write_across
 from .errors import InputError
 from .ingest.grid import distinct_names
 from .ingest.paths import has_data_extension
@@ -17,8 +17,7 @@ from .journal import Journal
 from .options import Execution
 from .options.commands import LoadCommand
 from .run import Run
-from .sources.source import Source
-from .sources.target import check_target
+from .sources.target import check_writable
 from .sources.transactions import Transactions
 from .statements import Select
 
@@ -33,16 +32,14 @@ def store(options: LoadCommand, journal: Journal) -> int:
         engine = run.engine if within else stack.enter_context(_target(options.database, journal))
         stack.enter_context(run.working())
         stack.enter_context(engine.working())
-        check_target(Source(engine, engine.title), into, replace, run.reading, ())
-
+        check_writable(engine, into, run.source)
         rows = _normalized(run.lines)
-        # Now that the source's table is known. Two addresses may lead to one database.
-        check_target(
-            Source(engine, engine.title, table=run.source.table), into, replace, run.reading, ()
-        )
+        if check_writable(engine, into, run.source) and not replace:
+            raise InputError(f"The table {into} exists. Add --replace, or choose another name.")
+        existing: Existing = "replace" if replace else "refuse"
         if within:
-            return engine.publish(rows, into, replace) or 0
-        return publish_across(run.engine, rows, engine, into, replace)
+            return engine.write(rows, into, existing, None) or 0
+        return write_across(run.engine, rows, engine, into, existing)
 
 
 def _is_same(given: Any, database: Any) -> bool:

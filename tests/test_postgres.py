@@ -109,7 +109,8 @@ def test_a_work_schema_is_never_seen_to_hold_anything(postgres, postgres_url, ta
 @pytest.mark.parametrize("how", ["own", "read only", "read committed", "value"])
 def test_one_snapshot_serves_a_run(postgres, postgres_url, table, how, caplog):
     def write_at_each_stage(record):
-        if record.getMessage() != "Read the source" and how != "value":
+        is_stage = record.levelname == "DEBUG" and record.getMessage() != "Read the source"
+        if is_stage and how != "value":
             postgres.query(f"INSERT INTO {table} SELECT max(tid) + 1, 'a' FROM {table}")
         return True
 

@@ -4,12 +4,12 @@ import secrets
 import tempfile
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from time import perf_counter
-from typing import Any
+from typing import Any, Literal
 lazy import pickle
 
 from ..errors import AprioriError, DatabaseError, InputError
@@ -17,6 +17,8 @@ from ..journal import Journal, Role, Statement, script
 from ..statements import Column, Dialect, Relation, Select, Table, reference
 
 type Row = tuple[Any, ...]
+# What becomes of a table that is there already.
+type Existing = Literal["refuse", "replace", "append"]
 
 WORK_PREFIX = "_ap_"
 # The most rows that are written into one statement.
@@ -54,6 +56,8 @@ class Engine(ABC):
     rows: Table | None = None
     # Whether a table reads the same twice within `snapshot`.
     has_snapshot = True
+    # Whether it does so throughout `working` too, if it does within `snapshot`.
+    is_steady = True
 
     def __init__(self, journal: Journal, inline: bool = False) -> None:
         self.journal = journal
@@ -95,10 +99,6 @@ class Engine(ABC):
         """Readies the connection for our statements, and afterwards puts it back as it was."""
 
     @abstractmethod
-    def publish(self, rows: Select, name: str, replace: bool) -> int | None:
-        """Store rows as the user's table, whole or not at all, and say how many."""
-
-    @abstractmethod
     def close(self) -> None:
         """Drop the work tables, and close the connection if it is ours. Safe to repeat."""
 
@@ -134,13 +134,9 @@ class Engine(ABC):
         """At least the tables that these names, in parts, may mean."""
         return self.tables()
 
-    def definitions(self, table: Listed) -> list[str]:
-        """SQL that names the tables whose rows show in this one, as a view's SELECT does."""
-        return []
-
-    def macros(self) -> dict[str, str]:
-        """The SQL of the user's macros, by their names in lower case."""
-        return {}
+    def tables_read(self) -> set[tuple[str, ...]]:
+        """The tables behind all that was described so far, in the parts that `tables` gives."""
+        return set()
 
     def partitions(self, rows: int) -> int:
         """In how many parts it is best to join this many rows."""
@@ -148,6 +144,24 @@ class Engine(ABC):
 
     def check_publishing(self, name: str) -> None:
         """Refuse now if `publish` is sure to fail."""
+        return
+
+    def publish(
+        self, rows: Select, name: str, replace: bool, comment: str | None = None
+    ) -> int | None:
+        """Store rows as the user's table, with its comment, whole or not at all. Say how many."""
+        return self.write(rows, name, "replace" if replace else "refuse", comment)
+
+    def write(self, rows: Select, name: str, existing: Existing, comment: str | None) -> int | None:
+        """`publish`, which may also append."""
+        raise InputError(f"No table can be written in {self.title}.")
+
+    def whole(self) -> AbstractContextManager[None]:
+        """The tables that are written and changed inside are so together, or not at all."""
+        return self.undoable()
+
+    def reserve(self, name: str) -> None:
+        """Keep other writers off a table, and see all that they wrote, until we have written it."""
         return
 
     def _check_open(self) -> None:
@@ -184,6 +198,17 @@ class Engine(ABC):
             statement.role = "probe"
             raise
         statement.seconds = perf_counter() - start
+
+    @contextmanager
+    def undoable(self) -> Iterator[None]:
+        """If the statements inside fail they are undone, so a script must not replay any."""
+        first = len(self.journal.statements)
+        try:
+            yield
+        except BaseException:
+            for statement in self.journal.statements[first:]:
+                statement.role = "probe"
+            raise
 
     def execute(self, sql: str, purpose: str = "") -> int | None:
         with self.recording(sql, purpose, "step") as statement:
@@ -298,6 +323,20 @@ class Engine(ABC):
             return select.sql
         body = self.dialect.select(select) if select.text.startswith("WITH") else select
         return Select("WITH " + ",\n".join(reversed(steps)) + "\n" + body.text).sql
+
+
+def find_table(engine: Engine, name: str, tables: Sequence[Listed]) -> Listed | None:
+    """The table that the engine itself would take this name for."""
+    parts = engine.dialect.table_parts(name)
+    fold = (lambda text: text) if engine.dialect.case_sensitive else str.lower
+
+    def matches(table: Listed) -> bool:
+        typed, full = tuple(map(fold, parts)), tuple(map(fold, table.parts))
+        if len(typed) == 1:
+            return table.visible and typed == full[-1:]
+        return typed in (full, full[-2:], (full[0], full[-1]) if full[1] == "main" else ())
+
+    return next(filter(matches, tables), None)
 
 
 def _portable(type: str) -> str:

@@ -7,7 +7,7 @@ from ..errors import InputError
 from ..journal import Journal
 from ..options import Execution
 from ..statements import Select, Table
-from .base import Engine
+from .base import Engine, Existing
 lazy from .duckdb.engine import DuckDB
 
 
@@ -16,7 +16,9 @@ class Server(Engine):
         """The rows as a work table of `local`, in their order and nearest types."""
         return local.append_from(self, rows, label)
 
-    def publish_from(self, origin: DuckDB, rows: Select, name: str, replace: bool) -> int:
+    def write_from(
+        self, origin: DuckDB, rows: Select, name: str, existing: Existing, comment: str | None
+    ) -> int:
         """Store a local DuckDB's rows as the user's table, whole or not at all."""
         raise InputError(f"Rows cannot be loaded into {self.title}. Write them as Parquet.")
 
@@ -35,8 +37,15 @@ def in_duckdb(engine: Engine, rows: Select) -> Iterator[tuple[DuckDB, Select]]:
             yield engine, rows
 
 
-def publish_across(origin: Engine, rows: Select, target: Engine, name: str, replace: bool) -> int:
+def write_across(
+    origin: Engine,
+    rows: Select,
+    target: Engine,
+    name: str,
+    existing: Existing,
+    comment: str | None = None,
+) -> int:
     """Store one engine's rows as the user's table in another."""
     assert isinstance(target, Server | DuckDB)
     with in_duckdb(origin, rows) as (local, copied):
-        return target.publish_from(local, copied, name, replace)
+        return target.write_from(local, copied, name, existing, comment)

@@ -3,23 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from ..engines.base import Engine, Listed
+from ..engines.base import Engine, Listed, find_table
 from ..errors import InputError, listing, unknown
 from ..statements import Column
 
-
-def find_table(engine: Engine, name: str, tables: Sequence[Listed]) -> Listed | None:
-    """The table that the engine itself would take this name for."""
-    parts = engine.dialect.table_parts(name)
-    fold = (lambda text: text) if engine.dialect.case_sensitive else str.lower
-
-    def matches(table: Listed) -> bool:
-        typed, full = tuple(map(fold, parts)), tuple(map(fold, table.parts))
-        if len(typed) == 1:
-            return table.visible and typed == full[-1:]
-        return typed in (full, full[-2:], (full[0], full[-1]) if full[1] == "main" else ())
-
-    return next(filter(matches, tables), None)
+__all__ = ["find_column", "find_table", "resolve_column", "resolve_table"]
 
 
 def resolve_table(engine: Engine, name: str | None) -> tuple[str, Listed]:

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Self, cast
 
+from ..engines.base import Existing
 from ..engines.duckdb import DuckDB
-from ..engines.server import Server, publish_across
+from ..engines.server import Server, write_across
 from ..options import Execution, Reading
 from ..options.mining import Resources
 from ..statements import Relation, Select, Table
@@ -17,9 +18,9 @@ class _Local(DuckDB):
 
     server: Server
 
-    def publish(self, rows: Select, name: str, replace: bool) -> int:
+    def write(self, rows: Select, name: str, existing: Existing, comment: str | None) -> int:
         with self.server.working():
-            return publish_across(self, rows, self.server, name, replace)
+            return write_across(self, rows, self.server, name, existing, comment)
 
 
 @dataclass

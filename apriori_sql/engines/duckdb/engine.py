@@ -14,9 +14,12 @@ import duckdb
 from ...journal import Journal
 from ...options import Execution
 from ...statements import Column, Kind, Select, Table
-from ..base import WORK_PREFIX, Engine, Listed, Row
+from ..base import Engine, Existing, Listed, Row
+from . import catalog
 from .dialect import SETTINGS, DuckDBDialect
 from .errors import translated
+from .publishing import Target, through_parquet
+from .settings import ASSUMED, Settings
 
 # DuckDB is slow to parse more rows than this, and can be handed them directly.
 MOST_LITERALS = 2000
@@ -32,20 +35,28 @@ _KINDS: dict[Kind, str] = {
     "other": ".*",
 }
 _INSTANT = ("PRAGMA", "SET", "RESET", "DROP", "DESCRIBE", "BEGIN", "COMMIT", "ROLLBACK")
-_POLICY, _LENIENT = "transaction_invalidation_policy", "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"
 
 
 class DuckDB(Engine):
     dialect = DuckDBDialect()
     title = "DuckDB"
+    # A caller's connection may have others beside it that write.
+    is_steady = False
 
     def __init__(
-        self, connection: duckdb.DuckDBPyConnection, journal: Journal, options: Execution
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        journal: Journal,
+        options: Execution,
+        writable: bool = True,
     ) -> None:
         options.refuse(("pull", "work_schema"), "is for a database server, and DuckDB runs here")
         super().__init__(journal)
         self.connection = connection
         self._worker = ThreadPoolExecutor(1)
+        self._settings = Settings(self._ask, journal)
+        # The tables in the plans of what was described, where a table may be written.
+        self._scanned: set[str] | None = set() if writable else None
 
     @classmethod
     def open(
@@ -63,14 +74,14 @@ class DuckDB(Engine):
             place, read_only = (path.resolve(), not writable) if path else (":memory:", False)
             connection = resources.enter_context(duckdb.connect(place, read_only, config))
             connection.execute("SET enable_progress_bar = false").fetchall()
-            engine = cls(connection, journal, options)
-            engine.resources = resources.pop_all()
+            engine = cls(connection, journal, options, writable)
+            engine.resources, engine.is_steady = resources.pop_all(), True
         if path:
             engine.path, engine.title = path, path.name
         return engine
 
     def partitions(self, rows: int) -> int:
-        threads = int(self._current("threads")["threads"])
+        threads = int(self._settings.current("threads")["threads"])
         return rows // (threads * JOIN_ROWS_A_THREAD) + 1
 
     def _translated(self) -> AbstractContextManager[None]:
@@ -82,6 +93,9 @@ class DuckDB(Engine):
 
         rows = run() if sql.startswith(_INSTANT) else self.interruptibly(run)
         return rows, rows[0][0] if rows and sql.startswith(("CREATE", "INSERT")) else None
+
+    def _ask(self, sql: str) -> list[Row]:
+        return self._run(sql)[0]
 
     def interruptibly[T](self, work: Callable[[], T]) -> T:
         """DuckDB looks for Ctrl-C only between tasks, and one task can be the whole statement."""
@@ -120,13 +134,18 @@ class DuckDB(Engine):
             return self.append_from(origin, origin.dialect.select(rows), label)
         return super().receive(label, origin, rows, again)
 
-    def publish_from(self, origin: DuckDB, rows: Select, name: str, replace: bool) -> int:
+    def write_from(
+        self, origin: DuckDB, rows: Select, name: str, existing: Existing, comment: str | None
+    ) -> int:
         """Two connections share no tables, so the rows travel as Parquet."""
+        cells = [through_parquet(c, self.dialect.quote(c.name)) for c in origin.columns(rows)]
+        written, read = map(list, zip(*cells, strict=True))
         with tempfile.TemporaryDirectory(prefix="apriori-sql-") as folder, self.in_order():
-            origin.write_file(rows.sql, path := Path(folder, "rows"), "FORMAT parquet")
+            path = Path(folder, "rows")
+            origin.write_file(self.dialect.select(rows, written).sql, path, "FORMAT parquet")
             pattern = self.dialect.literal(glob.escape(str(path)))
             file = Table(f"read_parquet({pattern}, hive_partitioning = false)")
-            return self.publish(self.dialect.select(file), name, replace) or 0
+            return self.write(self.dialect.select(file, read), name, existing, comment) or 0
 
     def _stream(self, sql: str) -> Iterator[list[Row]]:
         return self._batches(*self._park(sql))
@@ -139,8 +158,10 @@ class DuckDB(Engine):
     def _park(self, sql: str) -> tuple[str, int]:
         """Any other statement would silently end an open result, so rows wait in a table."""
         name = f"{self.prefix}stream_{len(self.journal.statements)}"
+        # A column of the user's may be named rowid, and would hide the table's own.
+        places = ", ".join(f"c{place}" for place, _ in enumerate(self._ask(f"DESCRIBE {sql}")))
         with self.in_order():
-            total = self._run(f"CREATE TEMP TABLE {name} AS {sql}")[1] or 0
+            total = self._run(f"CREATE TEMP TABLE {name} ({places}) AS {sql}")[1] or 0
         return name, total
 
     def _batches(self, name: str, total: int) -> Iterator[list[Row]]:
@@ -156,42 +177,25 @@ class DuckDB(Engine):
             self._run(f"DROP TABLE {name}")
 
     def _describe(self, sql: str) -> list[Column]:
-        return [
+        columns = [
             Column(name, type, next(k for k, p in _KINDS.items() if re.fullmatch(p, type, re.S)))
-            for name, type, *_ in self._run(f"DESCRIBE {sql}")[0]
+            for name, type, *_ in self._ask(f"DESCRIBE {sql}")
         ]
+        if self._scanned is not None:
+            self._scanned |= self._scans(sql)
+        return columns
+
+    def _scans(self, sql: str) -> set[str]:
+        with self._settings.preferred(catalog.EVERY_PLAN):
+            return catalog.scanned(self._ask, sql)
 
     def tables(self) -> list[Listed]:
         with translated():
-            rows, _ = self._run(
-                "SELECT database_name, schema_name, table_name, is_view,"
-                " in_search_path(database_name, schema_name) FROM ("
-                " SELECT database_name, schema_name, table_name, false AS is_view"
-                " FROM duckdb_tables() UNION ALL"
-                " SELECT database_name, schema_name, view_name, true"
-                " FROM duckdb_views() WHERE NOT internal"
-                ") ORDER BY database_name <> 'temp', 1, 2, 3"
-            )
-        return [
-            Listed((database, schema, name), visible, is_view)
-            for database, schema, name, is_view, visible in rows
-            if not name.startswith(WORK_PREFIX)
-        ]
+            return catalog.tables(self._ask)
 
-    def definitions(self, table: Listed) -> list[str]:
-        name = ", ".join(map(self.dialect.literal, table.parts))
-        same = f"(database_name, schema_name, view_name) = ({name})"
-        with translated():
-            return [sql for (sql,) in self._run(f"SELECT sql FROM duckdb_views() WHERE {same}")[0]]
-
-    def macros(self) -> dict[str, str]:
-        with translated():
-            rows, _ = self._run(
-                "SELECT lower(function_name), string_agg('SELECT (' || macro_definition || ')',"
-                " ' UNION ALL ') FROM duckdb_functions()"
-                " WHERE NOT internal AND macro_definition IS NOT NULL GROUP BY 1"
-            )
-        return dict(rows)
+    def tables_read(self) -> set[tuple[str, ...]]:
+        names = self._scanned or set()
+        return {t.parts for t in self.tables() if catalog.is_among(t, names, self.dialect)}
 
     @contextmanager
     def _in_use(self) -> Iterator[None]:
@@ -199,8 +203,10 @@ class DuckDB(Engine):
             with translated():
                 # DuckDB has no savepoints: after a failure in the caller's transaction, no
                 # setting could be put back. There we do without them, at some cost in speed.
-                self._tuned = not self._in_transaction()
-                stack.enter_context(self._settings(SETTINGS) if self._tuned else self._lenient())
+                settings, theirs = self._settings, self._in_transaction()
+                self._tuned = not (theirs or settings.locked)
+                stack.enter_context(settings.lenient() if theirs else settings.preferred(SETTINGS))
+                stack.enter_context(settings.required(ASSUMED))
                 if self.work and not self.work.keys() <= self._present():
                     # The caller has rolled back the transaction that made them.
                     self._drop_present()
@@ -210,42 +216,7 @@ class DuckDB(Engine):
 
     def in_order(self) -> AbstractContextManager[None]:
         """Statements inside keep their rows in the order read."""
-        return self._settings({"preserve_insertion_order": "true"})
-
-    @contextmanager
-    def _settings(self, settings: dict[str, str]) -> Iterator[None]:
-        before = self._current(*settings)
-        try:
-            self._set(settings)
-            yield
-        finally:
-            # Nothing runs in an aborted transaction; the error that aborted it matters more.
-            with suppress(duckdb.Error):
-                # A value left on the session would hide the caller's next plain SET.
-                self._run(";".join(f"RESET SESSION {name}" for name in settings))
-                self._set(dict(before.items() - self._current(*settings).items()))
-
-    def _current(self, *names: str) -> dict[str, str]:
-        asked = ", ".join(f"CAST(current_setting('{name}') AS TEXT)" for name in names)
-        return dict(zip(names, self._run(f"SELECT {asked}")[0][0], strict=True))
-
-    def _set(self, settings: dict[str, str]) -> None:
-        for name, value in settings.items():
-            self._run(f"SET SESSION {name} = '{value}'")
-
-    @contextmanager
-    def _lenient(self) -> Iterator[None]:
-        """A mistyped column must not cost the caller their transaction."""
-        before = self._current(f"current_{_POLICY}", f"default_{_POLICY}")
-        if before[f"default_{_POLICY}"] == _LENIENT:
-            yield
-            return
-        self._run(f"SET current_{_POLICY} = '{_LENIENT}'")
-        try:
-            yield
-        finally:
-            with suppress(duckdb.Error):
-                self._run(f"SET current_{_POLICY} = '{before[f'current_{_POLICY}']}'")
+        return self._settings.required({"preserve_insertion_order": ("true",)})
 
     def _in_transaction(self) -> bool:
         ask = "SELECT current_transaction_id()"
@@ -272,10 +243,14 @@ class DuckDB(Engine):
         with translated():
             self._run(f"EXPLAIN CREATE OR REPLACE TABLE {target} AS SELECT 1")
 
-    def publish(self, rows: Select, name: str, replace: bool) -> int | None:
-        target = self.dialect.table_name(name)
-        create = "CREATE OR REPLACE TABLE" if replace else "CREATE TABLE"
-        return self.execute(f"{create} {target} AS\n{rows.sql}", rows.purpose)
+    @contextmanager
+    def whole(self) -> Iterator[None]:
+        with self.undoable(), translated(), self.snapshot():
+            yield
+
+    def write(self, rows: Select, name: str, existing: Existing, comment: str | None) -> int | None:
+        with self.whole():
+            return Target(self, self._ask, self._scans, name).write(rows, existing, comment)
 
     def close(self) -> None:
         if self._closed:

@@ -9,20 +9,25 @@ from ...errors import InputError
 from ...journal import Journal
 from ...options import Execution
 from .dialect import PostgresDialect
+lazy from .connecting import is_keyword
 lazy from .engine import Postgres
 
 DIALECT = PostgresDialect()
 
 # Also as SQLAlchemy and JDBC write it, and with a slip in the slashes.
 _SCHEME = re.compile(r"\s*(jdbc:)?postgres(ql)?(\+\w+)?(://|:/?|//)", re.IGNORECASE)
-_KEYWORDS = re.compile(r"\s*(host|hostaddr|port|dbname|user|password|service|sslmode) *=")
+_KEYWORD = re.compile(r"\s*([a-z_]+)\s*=")
 
 
 def connect(given: Any, journal: Journal, options: Execution, writable: bool) -> Postgres | None:
     if isinstance(given, str) and (scheme := _SCHEME.match(given)):
         given = "postgresql://" + given[scheme.end() :].strip()
     elif isinstance(given, str):
-        if not _KEYWORDS.match(given) or os.path.exists(given):
+        if (
+            not (first := _KEYWORD.match(given))
+            or os.path.exists(given)
+            or not is_keyword(first[1])
+        ):
             return None
     elif not isinstance(given, getattr(sys.modules.get("psycopg"), "Connection", ())):
         return None

@@ -13,6 +13,7 @@ OLDEST_VERSION = 14
 
 _KINDS: dict[str, Kind] = {"A": "array", "S": "text", "B": "boolean", "N": "number"}
 _INTEGERS = ("smallint", "integer", "bigint")
+IS_OWNER = "SELECT 1 FROM pg_class WHERE oid = to_regclass(%s) AND pg_has_role(relowner, 'USAGE')"
 _USERS_SCHEMA = "nspname NOT IN ('pg_catalog', 'information_schema')"
 
 
@@ -63,34 +64,20 @@ def tables(session: Session) -> list[Listed]:
     return [Listed(row[:3], *row[3:]) for row in rows]
 
 
-def definitions(session: Session, table: Listed) -> list[str]:
-    """A view's SELECT, and one for each table that shares rows with this one by inheritance."""
-    rows = session.ask(
-        "WITH this AS (SELECT c.oid, relkind FROM pg_class c"
-        " JOIN pg_namespace n ON n.oid = relnamespace WHERE nspname = %s AND relname = %s)"
-        " SELECT pg_get_viewdef(oid) FROM this WHERE relkind IN ('v', 'm') UNION ALL"
-        " SELECT 'SELECT * FROM '"
-        " || CAST(CASE oid WHEN inhparent THEN inhrelid ELSE inhparent END AS regclass)"
-        " FROM this JOIN pg_inherits ON oid IN (inhparent, inhrelid)",
-        *table.parts[1:],
-    )
-    return [sql for (sql,) in rows]
-
-
-def describe(session: Session, select: str) -> tuple[list[Column], str | None]:
-    """A SELECT's columns, and a table whose row-level security narrows it, if any does."""
+def narrowed(session: Session, select: str) -> str | None:
+    """A table whose row-level security narrows the SELECT, if any does."""
     try:
         with session.attempt(keep=False):
             # With this off, the server refuses what a policy would narrow, also behind a view.
             session.run("SET LOCAL row_security = off")
-            return _columns(session, select), None
+            session.shape(select)
     except InsufficientPrivilege as refusal:
         table = (refusal.diag.message_primary or "").partition('"')[2].rpartition('"')[0]
-    with session.attempt():
-        return _columns(session, select), table or "the source"
+        return table or "the source"
+    return None
 
 
-def _columns(session: Session, select: str) -> list[Column]:
+def columns(session: Session, select: str) -> list[Column]:
     """A domain is described as the type behind it, in an array too."""
     shape = session.shape(select)
     types = session.ask(

@@ -50,6 +50,10 @@ def connect(address: str) -> psycopg.Connection[Any]:
     )
 
 
+def is_keyword(word: str) -> bool:
+    return any(option.keyword.decode() == word for option in psycopg.pq.Conninfo.parse(b""))
+
+
 def _parameters(address: str) -> dict[str, Any]:
     is_url = "=" not in address.partition(":")[0]
     # After a bare @ or /, libpq would take the rest of a password for a host, and name it.

@@ -11,12 +11,13 @@ from ...errors import InputError
 from ...journal import Journal
 from ...options import Execution
 from ...statements import Column, Select, Table
-from ..base import Listed, Row
+from ..base import Existing, Listed, Row
 from ..server import Server
 from . import catalog, settings
 from .connecting import translated
 from .dialect import PostgresDialect, drop_all
 from .publishing import Target
+from .reading import Checksums, Reads, reload_error
 from .session import Session
 lazy from ..duckdb.engine import DuckDB
 lazy from .transfer import for_postgres, from_postgres
@@ -37,8 +38,16 @@ class Postgres(Server):
         self._options = options
         self._settings = self.planning | settings.TRANSPORT
         self._schema: str | None = None
-        self._surveyed = self._in_transaction = False
+        self._surveyed = self._in_transaction = self._is_writing = False
         self.session = Session(source)
+        self._reads = Reads(self.session)
+        # Only where each call reads the source anew.
+        self._checksums: Checksums | None = None
+        self._reserved: str | None = None
+        # Whether the transaction has given no row yet, so that another may take its place.
+        self._unused = False
+        # Whether it locked the tables that are read before it took its snapshot.
+        self._locked = False
 
     def frame(self) -> tuple[list[str], list[str]]:
         return self.dialect.frame([] if self.inline else list(self.work), self.planning)
@@ -52,6 +61,7 @@ class Postgres(Server):
                 if not self._in_transaction:
                     self._begin()
                 yield
+                self._check_one_state()
             finally:
                 if not (self.session.owned and self._needs_transaction and self.session.healthy):
                     self._end()
@@ -61,17 +71,24 @@ class Postgres(Server):
         """Whether the work so far is of no use once the transaction ends."""
         return bool(self.work) and (self.inline or self.access.pooled or bool(self._schema))
 
-    def _begin(self) -> None:
+    def _begin(self, locking: bool = False) -> None:
         self.session.begin()
-        self._in_transaction = True
+        self._in_transaction, self._unused = True, not self.session.nested
         self.session.set(self._settings)
+        # The first SELECT takes the snapshot, which must come after any wait for a lock.
+        if self._reserved:
+            self.session.run(f"LOCK TABLE {self._reserved} IN SHARE ROW EXCLUSIVE MODE")
+        self._locked = locking
+        if locking:
+            self._reads.lock()
+        self._reads.disown(fresh=not self.session.nested)
         self.access = catalog.access(self.session)
-        self.has_snapshot = self.access.one_snapshot
         if not self._surveyed:
             self._survey()
             self._surveyed = True
+        self.has_snapshot = self.access.one_snapshot and not self._checksums
         if self.work and self.inline:
-            # A new snapshot. On a caller's connection every call has one, and steps allow for it.
+            # A new snapshot. On a caller's connection, the checksums show that it is alike.
             self.epoch += self.session.owned
         elif self.work and not catalog.all_exist(self.session, list(self.work)):
             # They went with a transaction, ours or the caller's.
@@ -82,6 +99,7 @@ class Postgres(Server):
     def _survey(self) -> None:
         """Settle what is the same for every transaction."""
         session, access, options = self.session, self.access, self._options
+        pulled = self.inline
         with suppress(psycopg.Error), session.attempt():
             session.set(settings.WATCHFUL)
             self._settings |= settings.WATCHFUL
@@ -105,6 +123,37 @@ class Postgres(Server):
                 "Work tables cannot outlast a transaction here, so each call mines again. "
                 "To mine once, work inside `with connection.transaction():`, or pass a URL."
             )
+        if (self.inline or access.pooled or self._schema) and not (session.owned or pulled):
+            self._checksums = Checksums(session)
+
+    def _lock_first(self, known: int) -> None:
+        """Start again, with the locks before the snapshot, if over `known` tables are now read."""
+        reloaded = self._reads.note()
+        if (reloaded or len(self._reads.tables) > known) and self._may_start_again:
+            self._end()
+            self._begin(locking=True)
+        elif reloaded:
+            raise reload_error(reloaded)
+
+    @property
+    def _may_start_again(self) -> bool:
+        return self._unused and not self._needs_transaction
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        with translated():
+            if self._may_start_again and not self._locked:
+                self._end()
+                self._begin(locking=True)
+        yield
+        with translated():
+            self._reads.check()
+
+    def _check_one_state(self) -> None:
+        if self.session.healthy:
+            self._reads.check()
+            if self._checksums:
+                self._checksums.check()
 
     def _end(self) -> None:
         if not self._in_transaction:
@@ -137,6 +186,12 @@ class Postgres(Server):
 
     # Work tables
 
+    def store(self, label: str, select: Select, key_bits: int = 0, fans_out: bool = False) -> Table:
+        if self._checksums and self.prefix not in select.text:
+            with translated():
+                self._checksums.watch(select.sql)
+        return super().store(label, select, key_bits, fans_out)
+
     def _work_name(self, label: str) -> str:
         name = super()._work_name(label)
         return f"{self.dialect.quote(self._schema)}.{name}" if self._schema else name
@@ -165,6 +220,7 @@ class Postgres(Server):
         return translated()
 
     def _run(self, sql: str) -> tuple[list[Row], int | None]:
+        self._unused = False
         return self.session.run(sql)
 
     def fetch(self, select: Select) -> list[Row]:
@@ -177,6 +233,7 @@ class Postgres(Server):
         while batch := self._run(f"FETCH {BATCH_ROWS} FROM {cursor}")[0]:
             yield batch
         self._run(f"CLOSE {cursor}")
+        self._check_one_state()
 
     def copy_to(self, local: DuckDB, rows: Select, label: str) -> Table:
         return from_postgres(partial(self._export, rows), self.columns(rows), local, label)
@@ -184,12 +241,20 @@ class Postgres(Server):
     def _export(self, rows: Select, cells: list[str], file: IO[bytes]) -> str:
         copy = f"COPY ({self.complete(self.dialect.select(rows, cells))}) TO STDOUT (FORMAT csv)"
         with self.recording(copy, rows.purpose, "result") as statement:
+            self._unused = False
             statement.rows = self.session.copy_out(copy, file)
+            self._check_one_state()
         return copy
 
     def _describe(self, sql: str) -> list[Column]:
-        columns, narrowed = catalog.describe(self.session, sql)
-        if narrowed:
+        known = len(self._reads.tables)
+        with self.session.attempt():
+            self.session.shape(sql)
+        self._lock_first(known)
+        with self.session.attempt():
+            columns = catalog.columns(self.session, sql)
+        self._reads.check()
+        if narrowed := catalog.narrowed(self.session, sql):
             self.journal.notice(
                 f"Row-level security applies to {narrowed}: only the rows that it shows are used."
             )
@@ -199,9 +264,10 @@ class Postgres(Server):
         with translated():
             return catalog.tables(self.session)
 
-    def definitions(self, table: Listed) -> list[str]:
+    def tables_read(self) -> set[tuple[str, ...]]:
         with translated():
-            return catalog.definitions(self.session, table)
+            self._reads.check()
+            return self._reads.family()
 
     # Writing
 
@@ -210,27 +276,46 @@ class Postgres(Server):
         with translated():
             Target(self, self.session, name).check()
 
-    def publish(self, rows: Select, name: str, replace: bool) -> int | None:
-        with self._publishing(name) as target:
-            return target.select_into(rows, replace)
+    def reserve(self, name: str) -> None:
+        if self.session.nested and self.access.one_snapshot:
+            raise InputError(
+                f"Your transaction may not see the newest rows of {name}. Commit it first, or "
+                "use READ COMMITTED."
+            )
+        with translated():
+            self._end()
+            self._reserved = self.dialect.table_name(name)
+            self._begin(locking=True)
 
-    def publish_from(self, origin: DuckDB, rows: Select, name: str, replace: bool) -> int:
-        with for_postgres(origin, rows) as (file, columns), self._publishing(name) as target:
-            return target.copy_into(file, columns, replace)
+    def write(self, rows: Select, name: str, existing: Existing, comment: str | None) -> int | None:
+        with self._writing(name, comment) as target:
+            return target.select_into(rows, existing)
+
+    def write_from(
+        self, origin: DuckDB, rows: Select, name: str, existing: Existing, comment: str | None
+    ) -> int:
+        with for_postgres(origin, rows) as (file, columns), self._writing(name, comment) as target:
+            return target.copy_into(file, columns, existing)
 
     @contextmanager
-    def _publishing(self, name: str) -> Iterator[Target]:
-        """What is done to the table is whole or undone and, on our own connection, committed."""
-        first = len(self.journal.statements)
+    def _writing(self, name: str, comment: str | None) -> Iterator[Target]:
+        with self.whole():
+            yield (target := Target(self, self.session, name))
+            target.describe_as(comment)
+
+    @contextmanager
+    def whole(self) -> Iterator[None]:
+        """On our own connection, it is also committed."""
+        nested, self._is_writing, self._unused = self._is_writing, True, False
         with translated():
             try:
-                with self.session.attempt():
-                    yield Target(self, self.session, name)
-            except BaseException:
-                # They were undone, so a replay must not empty the table.
-                for statement in self.journal.statements[first:]:
-                    statement.role = "probe"
-                raise
-            if self.session.owned:
+                self._reads.check()
+                with self.undoable(), self.session.attempt():
+                    yield
+                    self._reads.disown()
+                    self._check_one_state()
+            finally:
+                self._is_writing, self._reserved = nested, None
+            if self.session.owned and not nested:
                 self._end()
                 self._begin()

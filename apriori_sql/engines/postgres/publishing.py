@@ -3,19 +3,29 @@
 A table that is replaced stays the same table, so that its grants, indexes and views stay too.
 """
 
+import tempfile
 from collections.abc import Sequence
-from itertools import takewhile
+from functools import cached_property
 from typing import IO
 
 from psycopg import errors
 
 from ...errors import AprioriError, InputError
-from ...statements import Column, Relation, Select, Table
-from ..base import Engine
+from ...statements import Column, Select
+from ..base import Engine, Existing, spooling
 from . import catalog
+from .reshaping import Shape
 from .session import Session
 
 NAME_BYTES = 63
+_FROZEN = "These rows went through the client and COPY FREEZE, which lets older snapshots see them."
+# Another run has replaced the rows since our snapshot, or a publication lacks a key for them.
+_NO_DELETE = (errors.SerializationFailure, errors.ObjectNotInPrerequisiteState)
+
+
+def check_name(name: str) -> None:
+    if len(name.encode()) > NAME_BYTES:
+        raise InputError(f"PostgreSQL would cut the name {name} to {NAME_BYTES} bytes. Shorten it.")
 
 
 class Target:
@@ -26,47 +36,76 @@ class Target:
 
     def check(self) -> None:
         *schema, table = self.parts
-        if len(table.encode()) > NAME_BYTES:
-            raise InputError(f"PostgreSQL would cut {self.name} to {NAME_BYTES} bytes. Shorten it.")
+        check_name(table)
         if not self._exists():
             catalog.writable_schema(self.session, schema[-1] if schema else None, "--into")
 
-    def select_into(self, rows: Select, replace: bool) -> int | None:
-        engine = self.engine
-        if not (replace and self._exists()):
-            create = f"CREATE TABLE {self.name} AS\n{engine.complete(rows)}"
-            return engine.execute(create, rows.purpose)
-        columns = engine.columns(rows)
-        new: Relation = rows
-        if not self._deleted(columns):
+    def select_into(self, rows: Select, existing: Existing) -> int | None:
+        engine, select = self.engine, self.engine.complete(rows)
+        if existing == "refuse" or not self._exists():
+            return engine.execute(f"CREATE TABLE {self.name} AS\n{select}", rows.purpose)
+        columns = catalog.columns(self.session, select)
+        listed = self._listed(columns)
+        insert = f"INSERT INTO {listed}\n{select}"
+        if existing == "append" or self._deleted(columns):
+            return engine.execute(insert, rows.purpose)
+        if not self._freezes:
+            self._truncate(columns)
+            return engine.execute(insert, rows.purpose)
+        with spooling(), tempfile.TemporaryFile() as file:
             # Readers will have to wait, so the slow part comes first.
-            new = engine.store("published", rows)
+            self.session.copy_out(f"COPY ({select}\n) TO STDOUT", file)
+            file.seek(0)
             self._truncate(columns)
-        select = engine.complete(engine.dialect.select(new))
-        count = engine.execute(f"INSERT INTO {self._listed(columns)}\n{select}", rows.purpose)
-        engine.drop(new)
-        return count
+            with engine.recording(insert, f"{rows.purpose}\n{_FROZEN}".strip(), "step") as done:
+                done.rows = self.session.copy_in(f"COPY {listed} FROM STDIN (FREEZE)", file)
+        return done.rows
 
-    def copy_into(self, csv: IO[bytes], columns: Sequence[Column], replace: bool) -> int:
-        if not (replace and self._exists()):
-            self.engine.execute(f"CREATE TABLE {self.name} ({', '.join(self._declared(columns))})")
-        elif not self._deleted(columns):
+    def copy_into(self, csv: IO[bytes], columns: Sequence[Column], existing: Existing) -> int:
+        for column in columns:
+            check_name(column.name)
+        options = "FORMAT csv"
+        if existing == "refuse" or not self._exists():
+            declared = (f"{self.engine.dialect.quote(c.name)} {c.type}" for c in columns)
+            self.engine.execute(f"CREATE TABLE {self.name} ({', '.join(declared)})")
+        elif existing == "replace" and not self._deleted(columns):
+            options += ", FREEZE" * self._freezes
             self._truncate(columns)
-        return self.session.copy_in(f"COPY {self._listed(columns)} FROM STDIN (FORMAT csv)", csv)
+        copy = f"COPY {self._listed(columns)} FROM STDIN ({options})"
+        with self.engine.recording(copy, "", "probe") as done:
+            done.rows = self.session.copy_in(copy, csv)
+        return done.rows
+
+    def describe_as(self, comment: str | None) -> None:
+        if comment is not None:
+            text = self.engine.dialect.literal(comment)
+            if self.session.ask(catalog.IS_OWNER, self.name):
+                self.engine.execute(f"COMMENT ON TABLE {self.name} IS {text}")
+            else:
+                self.engine.journal.notice(f"{self.name} keeps its comment: it has another owner.")
 
     def _exists(self) -> bool:
-        found = self.session.ask(
-            "SELECT relkind IN ('r', 'p') FROM pg_class WHERE oid = to_regclass(%s)", self.name
+        # Not from pg_class, where our snapshot would miss a table that is newer.
+        ((kind,),) = self.session.ask(
+            "SELECT type FROM pg_identify_object(CAST('pg_class' AS regclass), to_regclass(%s), 0)",
+            self.name,
         )
-        if found and not found[0][0]:
+        if kind not in (None, "table"):
             raise InputError(f"{self.name} is not a table, so it stays. Choose another name.")
-        return bool(found)
-
-    def _declared(self, columns: Sequence[Column]) -> list[str]:
-        return [f"{self.engine.dialect.quote(column.name)} {column.type}" for column in columns]
+        return kind is not None
 
     def _listed(self, columns: Sequence[Column]) -> str:
         return f"{self.name} ({', '.join(self.engine.dialect.quote(c.name) for c in columns)})"
+
+    @cached_property
+    def _hides_rows(self) -> bool:
+        return bool(self.session.ask("SELECT row_security_active(%s)", self.name)[0][0])
+
+    @property
+    def _freezes(self) -> bool:
+        """Whether the table takes COPY FREEZE: a partitioned one has no file of its own."""
+        ((file,),) = self.session.ask("SELECT pg_relation_filenode(%s)", self.name)
+        return file is not None and not self._hides_rows
 
     def _deleted(self, columns: Sequence[Column]) -> bool:
         """Empty the table in the way that blocks no reader, if that will do.
@@ -75,53 +114,17 @@ class Target:
         That run deleted the rows we see, which is an error here, unless there are none.
         """
         self.engine.execute(f"LOCK TABLE {self.name} IN EXCLUSIVE MODE")
-        hidden = self.session.ask("SELECT row_security_active(%s)", self.name)[0][0]
-        if hidden or self._changes(columns):
+        if self._hides_rows or Shape(self.engine, self.session, self.parts).changes(columns):
             return False
         try:
             with self.session.attempt():
                 return bool(self.engine.execute(f"DELETE FROM {self.name}"))
         except AprioriError as error:
-            if isinstance(error.__cause__, errors.SerializationFailure):
+            if isinstance(error.__cause__, _NO_DELETE):
                 return False
             raise
 
     def _truncate(self, columns: Sequence[Column]) -> None:
         """Leave the table with these columns and no rows."""
         self.engine.execute(f"TRUNCATE {self.name}")
-        try:
-            if changes := self._changes(columns):
-                self.engine.execute(f"ALTER TABLE {self.name} {', '.join(changes)}")
-        except AprioriError as error:
-            if not isinstance(error.__cause__, errors.DependentObjectsStillExist):
-                raise
-            raise InputError(
-                f"{self.name} is as it was: the new rows lack a column that is in use, or have it "
-                f"in another type ({error.__cause__.diag.message_detail}). "
-                "Change what uses it, or choose another name."
-            ) from None
-
-    def _changes(self, new: Sequence[Column]) -> list[str]:
-        old = self.engine.columns(Table(self.name))
-        if self._is_built_upon():
-            kept = [column for column in old if column in new]
-        else:
-            # Columns can only be added at the end, so their order costs a few more changes.
-            alike = takewhile(lambda pair: pair[0] == pair[1], zip(old, new, strict=False))
-            kept = [column for column, _ in alike]
-        quote = self.engine.dialect.quote
-        return [
-            *(f"DROP COLUMN {quote(column.name)}" for column in old if column not in kept),
-            *(f"ADD COLUMN {added}" for added in self._declared([c for c in new if c not in kept])),
-        ]
-
-    def _is_built_upon(self) -> bool:
-        """Whether a view, index, constraint or grant rests on one of the columns."""
-        return bool(
-            self.session.ask(
-                "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attnum > 0"
-                " AND (attacl IS NOT NULL OR EXISTS ("
-                " SELECT 1 FROM pg_depend WHERE refobjid = attrelid AND refobjsubid = attnum))",
-                self.name,
-            )
-        )
+        Shape(self.engine, self.session, self.parts).change_to(columns)

@@ -15,7 +15,7 @@ from ..base import Row
 from .connecting import connect
 from .settings import set_local
 
-_FIRST_USER_OID = 16384
+FIRST_USER_OID = 16384
 
 
 class Session:
@@ -58,7 +58,7 @@ class Session:
 
     def _learn_arrays(self, types: set[int]) -> None:
         """psycopg would give an array of enums or domains as one string."""
-        new = [oid for oid in types - self._known_types if oid >= _FIRST_USER_OID]
+        new = [oid for oid in types - self._known_types if oid >= FIRST_USER_OID]
         self._known_types |= types
         if new:
             arrays = "SELECT typname, typbasetype, typarray FROM pg_type WHERE typarray = ANY(%s)"

@@ -1,5 +1,6 @@
 """What Spark's catalogs hold. Listing all of a metastore can take minutes, so it is never done."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -10,6 +11,8 @@ from ...statements import Dialect
 from ..base import WORK_PREFIX, Listed
 
 TEMPORARY = ("system", "session")
+# A resolved table has its full name for an alias.
+_ALIAS = re.compile(r"SubqueryAlias (.+\..+)")
 
 
 def tables_near(session: Any, dialect: Dialect, names: Iterable[tuple[str, ...]]) -> list[Listed]:
@@ -42,10 +45,7 @@ def _tables_in(
     ]
 
 
-def view_text(session: Any, dialect: Dialect, table: Listed) -> list[str]:
-    """The SELECT behind a view, if it was made from one."""
-    if not table.is_view:
-        return []
-    name = dialect.quote(*(table.parts[-1:] if table.parts[:-1] == TEMPORARY else table.parts))
-    facts = session.sql(f"DESCRIBE EXTENDED {name}").collect()
-    return [value for fact, value, _ in facts if fact == "View Text"]
+def planned(session: Any, dialect: Dialect, select: str) -> set[tuple[str, ...]]:
+    """The tables in a SELECT's plan, and so behind its views and functions, in lower case."""
+    ((plan,),) = session.sql(f"EXPLAIN EXTENDED {select}").collect()
+    return {dialect.table_parts(name.lower()) for name in _ALIAS.findall(plan)}

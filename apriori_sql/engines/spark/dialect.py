@@ -28,9 +28,7 @@ class SparkDialect(Dialect):
         return super().quote(*parts)
 
     def literal(self, text: str) -> str:
-        # Spark fills in ${variables} even between quotes.
-        escaped = re.sub(r"[\\']|(?<=\$)\{", r"\\\g<0>", sendable(text))
-        return "'" + escaped.replace("\n", "\\n").replace("\r", "\\r") + "'"
+        return _text(sendable(text))
 
     def exact(self, text: str) -> str:
         return f"{text} COLLATE UTF8_BINARY"
@@ -49,10 +47,20 @@ class SparkDialect(Dialect):
         return [], [f"DROP TABLE IF EXISTS {name}" for name in tables]
 
 
+def _text(text: str) -> str:
+    """With no backslash, whose meaning is a setting. ${variables} are filled in within quotes."""
+    parts = re.split(r"([\\'\n\r]|(?<=\$)\{)", text)
+    sql = [f"chr({ord(p)})" if n % 2 else f"'{p}'" for n, p in enumerate(parts) if p] or ["''"]
+    return sql[0] if len(sql) == 1 else f"concat({', '.join(sql)})"
+
+
 def _mended(tree: exp.Expr) -> exp.Expr:
     for key in tree.find_all(exp.Ordered):
         # No sort key of ours is NULL, so the engine's own default will do.
         key.set("nulls_first", not key.args.get("desc"))
+    for literal in list(tree.find_all(exp.Literal)):
+        if literal.is_string and re.search(r"[\\'\n\r]", literal.name):
+            literal.replace(exp.var(_text(literal.name)))
     return tree.transform(_for_spark)
 
 

@@ -8,14 +8,16 @@ from itertools import islice
 from types import SimpleNamespace
 from typing import Any
 
-from ...errors import AprioriError, DatabaseError, InputError
+from ...errors import AprioriError, InputError
 from ...journal import Journal
 from ...statements import Column, Kind, Select, Table
-from ..base import Listed, Row
+from ..base import Existing, Listed, Row
 from ..server import Server
 from . import catalog
 from .dialect import SparkDialect
 from .errors import translated
+from .publishing import Target
+from .session import ASSUMED, ESCAPES, configured, rows_of
 
 BATCH_ROWS = 20_000
 # A table of so few rows, with no arrays or maps, is one partition: using it takes no shuffle.
@@ -38,6 +40,7 @@ class Spark(Server):
 
     dialect = SparkDialect()
     title = "Spark"
+    has_snapshot = False
 
     def __init__(self, session: Any, journal: Journal, secrets: tuple[str, ...] = ()) -> None:
         """`secrets` are texts that no message may show."""
@@ -48,6 +51,7 @@ class Spark(Server):
         self._made: dict[str, Any] = {}
         # The user's rows, as DataFrames: those that we looked at and did not make.
         self._inputs: list[Any] = []
+        self._planned: set[tuple[str, ...]] = set()
 
     def use_work_schema(self, name: str) -> None:
         parts = self.dialect.table_parts(name)
@@ -73,10 +77,10 @@ class Spark(Server):
         return translated(self._secrets)
 
     def _run(self, sql: str) -> tuple[list[Row], int | None]:
-        return [tuple(row) for row in self.session.sql(sql).collect()], None
+        return list(rows_of(self.session.sql(sql), lambda rows: rows.collect())), None
 
     def _stream(self, sql: str) -> Iterator[list[Row]]:
-        rows = map(tuple, self.session.sql(sql).toLocalIterator())
+        rows = rows_of(self.session.sql(sql), lambda rows: rows.toLocalIterator())
         while batch := list(islice(rows, BATCH_ROWS)):
             yield batch
 
@@ -88,6 +92,7 @@ class Spark(Server):
         ]
         if not any(name in sql for name in self.work):
             self._inputs.append(rows)
+        self._planned |= catalog.planned(self.session, self.dialect, sql)
         return columns
 
     def _work_name(self, label: str) -> str:
@@ -139,9 +144,9 @@ class Spark(Server):
         with self._translated():
             return catalog.tables_near(self.session, self.dialect, names)
 
-    def definitions(self, table: Listed) -> list[str]:
-        with self._translated():
-            return catalog.view_text(self.session, self.dialect, table)
+    def tables_read(self) -> set[tuple[str, ...]]:
+        near = self.tables_near(*self._planned)
+        return {t.parts for t in near if tuple(map(str.lower, t.parts)) in self._planned}
 
     def check_publishing(self, name: str) -> None:
         *schema, last = self.dialect.table_parts(name)
@@ -165,7 +170,8 @@ class Spark(Server):
         tag = f"apriori-sql{self.prefix}"
         self.session.addTag(tag)
         try:
-            yield
+            with self._translated(), configured(self.session, ASSUMED):
+                yield
         except KeyboardInterrupt:
             with suppress(AprioriError), self._translated():
                 self.session.interruptTag(tag)
@@ -173,28 +179,22 @@ class Spark(Server):
         finally:
             self.session.removeTag(tag)
 
-    def publish(self, rows: Select, name: str, replace: bool) -> int | None:
+    def write(self, rows: Select, name: str, existing: Existing, comment: str | None) -> int | None:
         *schema, last = self.dialect.table_parts(name)
-        target = self.dialect.quote(*schema, last)
-        if replace:
-            self._replace(rows, schema, last)
-        else:
-            self.execute(f"CREATE TABLE {target} AS\n{rows.sql}", rows.purpose)
-        return self.size(Table(target))
-
-    def _replace(self, rows: Select, schema: list[str], name: str) -> None:
-        """Spark's own catalog has no CREATE OR REPLACE, so a finished draft is renamed."""
-        quote = self.dialect.quote
-        draft, target = quote(*schema, f"{self.prefix}draft"), quote(*schema, name)
-        self._made[draft] = None
-        self.execute(f"CREATE TABLE {draft} AS\n{rows.sql}", rows.purpose)
-        self.execute(f"DROP TABLE IF EXISTS {target}")
-        # From here on the draft is the only copy.
-        del self._made[draft]
-        try:
-            self.execute(f"ALTER TABLE {draft} RENAME TO {quote(name)}")
-        except AprioriError as error:
-            raise DatabaseError(f"{error}\nThe rows are in the table {draft}.") from None
+        table = self.dialect.quote(*schema, last)
+        draft = self.dialect.quote(*schema, f"{self.prefix}draft_{len(self.journal.statements)}")
+        target = Target(self, self.session, table, draft)
+        with self.undoable(), self._translated(), configured(self.session, ESCAPES):
+            if existing == "refuse" or not self.session.catalog.tableExists(table):
+                target.create(rows, comment)
+            elif existing == "append":
+                raise InputError("Spark cannot add rows whole or not at all. Leave out --append.")
+            else:
+                try:
+                    target.replace(rows, comment)
+                finally:
+                    self._run(f"DROP TABLE IF EXISTS {draft}")
+        return self.size(Table(table))
 
     def close(self) -> None:
         self._closed = True
