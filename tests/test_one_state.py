@@ -64,7 +64,8 @@ def mined(source, **options):
         ),
         (
             {"table": "lines"},
-            "CREATE TABLE t AS TABLE lines; DROP TABLE lines CASCADE;" " ALTER TABLE t RENAME TO lines",
+            "CREATE TABLE t AS TABLE lines; DROP TABLE lines CASCADE;"
+            " ALTER TABLE t RENAME TO lines",
         ),
     ],
 )

@@ -25,7 +25,7 @@ def open_source(
         paths = find_files(given) if are_paths(given) else ()
         if len(paths) == 1 and is_database(paths[0]):
             return open_source(paths[0], reading, execution, journal, writable)
-        reading.refuse(("table", "query"), "needs a database, and a file or frame is one table")
+        reading.refuse(("table",), "needs a database, and a file or frame is one table")
         source = open_data(given, paths, reading, execution, journal)
     with ExitStack() as on_error:
         on_error.callback(source.engine.close)

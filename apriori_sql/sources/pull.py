@@ -48,7 +48,8 @@ class Pulled(Source):
         with self.server.engine.working():
             lines = self.server.transactions(options)
             self.engine.journal.begin("Pull the lines")
-            return replace(lines, engine=self.engine, rows=self._fetched(lines.rows, "lines"))
+            rows = self._fetched(lines.rows, "lines")
+            return replace(lines, engine=self.engine, rows=rows, window=None)
 
     def lookup(self, given: Any, option: str) -> Relation:
         with self.server.engine.working():
