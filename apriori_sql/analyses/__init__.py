@@ -1,0 +1,1 @@
+"""Business questions, answered from mined sets: `related`, `substitutes`, `compare`, `backtest`."""
