@@ -15,7 +15,7 @@ _PASSWORDS = (
     re.compile(r"(?i)(\b(?:password|pwd)\s*(?:=|:=|=>)\s*')[^']+"),
 )
 _AMBIGUOUS = re.compile(r',|^["\[\s]|\s$|^$')
-_ITEMS = ("items", "item", "antecedent", "consequent")
+_ITEMS = ("items", "item", "antecedent", "consequent", "related", "substitute", "method")
 CODES = ("item_code", "item_codes", "antecedent_codes", "consequent_codes")
 
 
@@ -35,12 +35,17 @@ def keys(columns: Sequence[str]) -> Sequence[str]:
     """The segment or tid columns, which come first, and are names even when they are numbers."""
     # Our own columns start with one of these pairs. A segment may have either name, but not both.
     starts = [("items", "size"), ("antecedent", "consequent"), ("rank", "item")]
+    starts += [("item", "rank"), ("item", "item_name"), ("items", "count"), ("method", "baskets")]
     return columns[: next(place for place, pair in enumerate(pairwise(columns)) if pair in starts)]
 
 
 def figures(columns: Sequence[str]) -> list[str]:
     """The columns of counts, measures and amounts."""
-    return [name for name in columns[len(keys(columns)) :] if name not in _ITEMS + CODES]
+    return [
+        name
+        for name in columns[len(keys(columns)) :]
+        if name.removesuffix("_name") not in _ITEMS + CODES
+    ]
 
 
 def named(value: Any) -> str:
