@@ -58,6 +58,8 @@ class Engine(ABC):
     has_snapshot = True
     # Whether it does so throughout `working` too, if it does within `snapshot`.
     is_steady = True
+    # Whether work tables stay until `close`, so that they can be looked at.
+    keeps_work = False
 
     def __init__(self, journal: Journal, inline: bool = False) -> None:
         self.journal = journal
@@ -260,6 +262,8 @@ class Engine(ABC):
 
     def drop(self, *relations: Relation | None) -> None:
         """Free those of the relations that are work tables."""
+        if self.keeps_work:
+            return
         for table in relations:
             if isinstance(table, Table) and table.name in self.work and not self.inline:
                 self._drop(table.name)

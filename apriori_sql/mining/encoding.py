@@ -83,7 +83,7 @@ def thresholds(census: Census, support: Support) -> Table:
             segments=census.segments,
             **ratio(support.share or Fraction(0)),
             min_count=support.count or 1,
-            smallest=2 if sets_aside else None,
+            sets_aside=sets_aside,
         ),
     )
     if sets_aside:
@@ -140,7 +140,9 @@ class CodedBaskets:
 
 def encode(census: Census, counts: Relation, segments: Table) -> CodedBaskets:
     engine, step = census.engine, census.engine.dialect.step
-    items = step("prepare/items", counts=counts, segments=segments)
+    # An example of a few baskets goes by name, so that its levels are those of a textbook.
+    by_count = not 0 < census.baskets <= 20
+    items = step("prepare/items", counts=counts, segments=segments, rarest_first=by_count)
     numbers = engine.store("items", items, key_bits=18)
     baskets = step(
         "prepare/baskets",

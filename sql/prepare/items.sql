@@ -1,11 +1,7 @@
--- Number the items that may be frequent, rarest first. Repeats are still
--- counted here, so no frequent item is missed.
+-- Number the items that may be frequent: rarest first, which makes the fewest candidates.
 SELECT
   CAST((SELECT max(id) FROM :segments AS s)
-    + row_number() OVER (ORDER BY segment, count, item) AS INTEGER) AS id,
-  segment,
-  item,
-  count AS lines
+    + row_number() OVER (ORDER BY segment, [[:rarest_first count, ]]item) AS INTEGER) AS id,
+  segment, item, count AS lines
 FROM :counts AS counts
-JOIN :segments AS segments ON segments.id = counts.segment
-WHERE counts.count >= segments.min_count
+JOIN :segments AS segments ON segments.id = counts.segment AND counts.count >= segments.min_count

@@ -1,3 +1,1 @@
--- One (basket, item) a row.
-SELECT basket, unnest(items) AS item
-FROM :baskets AS baskets
+SELECT basket, unnest(items) AS item FROM :baskets AS baskets

@@ -11,6 +11,7 @@ class PostgresDialect(Dialect):
     name = "postgres"
     traits = Traits(bit_widths=(512, 8192), row_cost=350, word_cost=20, distinct_baskets=True)
     case_sensitive = True
+    has_procedures = True
 
     def translate(self, sql: str, pretty: bool = False) -> str:
         return translate(sql, self.name, _mended, pretty)
