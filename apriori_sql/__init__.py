@@ -1,7 +1,19 @@
 """Frequent itemsets and association rules, mined by SQL inside your database."""
 
 from .errors import AprioriError, BudgetError, DatabaseError, InputError
-lazy from .api import Result, evaluate, load, mine, profile, recommend, sql, supporting_baskets
+lazy from .api import (
+    Result,
+    compare,
+    evaluate,
+    load,
+    mine,
+    profile,
+    recommend,
+    related,
+    sql,
+    substitutes,
+    supporting_baskets,
+)
 lazy from .rows import Rows
 
 __all__ = [
@@ -11,11 +23,14 @@ __all__ = [
     "InputError",
     "Result",
     "Rows",
+    "compare",
     "evaluate",
     "load",
     "mine",
     "profile",
     "recommend",
+    "related",
     "sql",
+    "substitutes",
     "supporting_baskets",
 ]

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from .journal import Journal, Level
 from .options import Group, Question
+from .options.analyses import CompareCommand, RelatedCommand, SubstitutesCommand
 from .options.commands import (
     BasketsCommand,
     EvaluateCommand,
@@ -16,7 +17,10 @@ from .options.commands import (
     SqlCommand,
 )
 from .options.group import keywords, method_keywords
-from .options.mining import ItemsetQuestion, RuleOptions, RuleQuestion
+from .options.mining import ItemsetQuestion, RuleOptions
+lazy from .analyses.companions import companions
+lazy from .analyses.comparing import comparison
+lazy from .analyses.substituting import substitution
 lazy from .applying.evaluating import evaluation
 lazy from .applying.recommending import basket_source, recommendations
 lazy from .applying.supporting import support
@@ -47,13 +51,13 @@ class Result:
 
     @method_keywords(ItemsetQuestion)
     def itemsets(self, options: ItemsetQuestion) -> Rows:
-        """The itemsets. Selection options given here replace those given to `mine`."""
-        return self._rows("itemsets", Question.of(self._question, options))
+        """The itemsets. Options given here replace those given to `mine`."""
+        return self._rows("itemsets", self._question.changed(options))
 
-    @method_keywords(RuleQuestion)
-    def rules(self, options: RuleQuestion) -> Rows:
-        """The rules. Selection and rule options given here replace those given to `mine`."""
-        return self._rows("rules", Question.of(self._question, options))
+    @method_keywords(Question)
+    def rules(self, options: Question) -> Rows:
+        """The rules. Options given here replace those given to `mine`."""
+        return self._rows("rules", self._question.changed(options))
 
     @property
     def baskets(self) -> int:
@@ -75,7 +79,7 @@ class Result:
     @property
     def sql(self) -> str:
         """Every statement so far, as a script that replays."""
-        return self._run.engine.script(self._run.journal.statements)
+        return self._run.script(self._run.journal.statements, "itemsets", self._run.settings(0, {}))
 
     def close(self) -> None:
         self._run.close()
@@ -162,6 +166,24 @@ def evaluate(options: EvaluateCommand) -> Rows:
 def supporting_baskets(options: BasketsCommand) -> Rows:
     """The baskets that hold each of the `rules`, or the rule `antecedent` → `consequent`."""
     return _rows(options.source, options, support)
+
+
+@keywords(RelatedCommand)
+def related(options: RelatedCommand) -> Rows:
+    """Each item's best `top` companions: those that it meets more often than chance would give."""
+    return _rows(options.source, options, companions)
+
+
+@keywords(CompareCommand)
+def compare(options: CompareCommand) -> Rows:
+    """The itemsets, or rules, that differ between each segment of `by` and the `baseline`."""
+    return _rows(options.source, options, comparison)
+
+
+@keywords(SubstitutesCommand)
+def substitutes(options: SubstitutesCommand) -> Rows:
+    """For each item, the `top` that have the same companions and are seldom bought with it."""
+    return _rows(options.source, options, substitution)
 
 
 def _rows[G: Group](source: Any, options: G, command: Callable[[Run, G], Answer]) -> Rows:

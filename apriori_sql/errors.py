@@ -1,8 +1,22 @@
 """The errors that users see. Each names the cause and the way out."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from difflib import get_close_matches
+lazy from difflib import get_close_matches
+
+_PASSWORDS = (
+    re.compile(r"(://[^\s/:@']*:)[^\s']+(?=@)"),
+    re.compile(r"(?i)(\b(?:password|pwd|token)\s*=\s*)(?:''.*?''|[^\s';&]+)"),
+    re.compile(r"(?i)(\b(?:password|pwd)\s*(?:=|:=|=>)\s*')[^']+"),
+)
+
+
+def without_passwords(text: str) -> str:
+    """Any argument may be an address in the wrong place, and --query may hold one for dblink."""
+    for pattern in _PASSWORDS:
+        text = pattern.sub(r"\1***", text)
+    return text
 
 
 class AprioriError(Exception):
@@ -10,6 +24,9 @@ class AprioriError(Exception):
 
     exit_code = 1
     statement: str | None = None
+
+    def __str__(self) -> str:
+        return without_passwords(super().__str__())
 
 
 class DatabaseError(AprioriError):

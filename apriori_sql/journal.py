@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from .errors import without_passwords
+
 # A step builds something, a probe asks the database a question, a result delivers the rows.
-Role = Literal["step", "probe", "result"]
+type Role = Literal["step", "probe", "result"]
 
 
 @dataclass(eq=False)
@@ -18,6 +20,8 @@ class Statement:
     stage: str
     rows: int | None = None
     seconds: float | None = None
+    # For a probe that a script must repeat: it stops unless it gets the same answer.
+    replay: str | None = None
 
 
 @dataclass
@@ -45,6 +49,8 @@ class Journal:
     statements: list[Statement] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
     stage: str = "Read the source"
+    # False if no script will be asked for.
+    scripted: bool = True
     # False once a statement reads something that will not outlive the run.
     replays: bool = True
 
@@ -67,24 +73,29 @@ NO_REPLAY = (
 
 def script(statements: Iterable[Statement]) -> str:
     """Statements as a script. Probes are commented out, so that it prints only the result."""
-    parts, stage = [], ""
+    text, stage, explained = "", "", set[str]()
     for statement in statements:
+        sql, notes = f"{statement.replay or statement.sql};", statement.purpose.splitlines()
+        gap = "\n" * bool(notes or "\n" in sql)
         if statement.stage and statement.stage != stage:
-            stage = statement.stage
-            parts.append(f"-- ==== {stage} ".ljust(80, "="))
+            stage, gap = statement.stage, ""
+            again = ": as level 3" if re.fullmatch(r"Level (?![123]$)\d+", stage) else ""
+            text += "\n" + f"-- ==== {stage}{again} ".ljust(80, "=") + "\n"
+        if stage.startswith(("Level", "All levels", "Rules")):
+            # Steps that repeat are explained once.
+            notes = [note for note in notes if note not in explained]
+            sql = re.sub(r"(?m)^ +-- (.*)\n", lambda m: m[0] * (m[1] not in explained), sql)
+            explained.update(notes, re.findall(r"(?m)^ +-- (.*)", sql))
         facts = []
         if statement.rows is not None:
             facts.append(f"{statement.rows:,} row{'s' * (statement.rows != 1)}")
-        if statement.seconds is not None and (
-            statement.rows is not None or statement.role == "probe"
-        ):
+        if statement.seconds is not None and (facts or statement.role == "probe"):
             facts.append(f"{statement.seconds * 1000:,.1f} ms")
-        notes = [statement.purpose, f"({', '.join(facts)})" if facts else ""]
-        sql = f"{statement.sql};"
-        if statement.role == "probe":
+        notes += [f"({', '.join(facts)})"] * bool(facts)
+        if statement.role == "probe" and not statement.replay:
             sql = _comment(f"The driver asked:\n{sql}", "--   ")
-        parts.append("\n".join([*(_comment(note) for note in notes if note), sql]))
-    return "\n\n".join(parts) + "\n"
+        text += gap + "".join(f"{line}\n" for line in (*map(_comment, notes), sql))
+    return without_passwords(text.lstrip("\n"))
 
 
 def _comment(text: str, mark: str = "-- ") -> str:

@@ -133,7 +133,7 @@ class Rows:
     @property
     def sql(self) -> str:
         """The statements that ran, as a script that replays and gives these rows."""
-        return self._engine.script(self._statements())
+        return self._run.script(self._statements(), self.kind, self.settings)
 
     def _statements(self) -> list[Statement]:
         engine = self._engine
@@ -158,17 +158,14 @@ class Rows:
     def _write_report(self, path: Path) -> None:
         engine, digested = self._engine, self._digests()
         ran = [statement for statement in self._statements() if statement.stage != digest.STAGE]
-        run = page.Run(self.settings, self.levels, engine.journal.notices, ran, engine.script(ran))
+        notices = self.notices + ([] if len(self) else self._answer.advice())
+        run = page.Run(self.settings, self.levels, notices, ran, engine.script(ran))
         path.write_bytes(page.page(digested, run))
 
     def _digests(self) -> Callable[..., AbstractContextManager[digest.Digest]]:
-        if self._answer.lattice is None or self._answer.dictionary is None:
-            raise InputError(
-                f"Reports and charts are for mined rules and itemsets, not {self.kind}. "
-                "Write an .xlsx or .csv file."
-            )
+        answer = self._answer
         return partial(
-            digest.digested, self._answer.selection, self._answer.lattice, self._answer.dictionary
+            digest.digested, self._engine, answer.selection, answer.lattice, answer.dictionary
         )
 
     def _ordered(self, limit: int | None = None) -> Select:

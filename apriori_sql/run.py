@@ -1,26 +1,31 @@
 """One run of any command: its source, lines, labels and taxonomy, and what was mined."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from glob import glob
 from pathlib import Path
 from typing import Any, Self
 
-from .journal import Journal
+from .errors import InputError
+from .journal import Journal, Statement
 from .mining.encoding import Support
 from .mining.lattice import Lattice, Scope
 from .mining.miner import Miner
 from .options import Execution, Group, Mining, Question, Reading, flag, percent
+from .options.mining import Expectation
+from .options.values import Sort
+from .replay import guided, pin
 from .selection.empty import unknown_items, unused_labels, why_empty
 from .selection.itemsets import dictionary, select_itemsets
 from .selection.question import columns_for, is_top_k, scope_of
 from .selection.ranking import Selection
 from .selection.rules import select_rules
 from .selection.top import most_frequent
+from .selection.workable import workable
 from .sources.hierarchy import apply_taxonomy, read_labels
 from .sources.opening import open_source
 from .sources.source import Source
@@ -40,6 +45,8 @@ class Answer:
     # For mined rows: where a report finds each item's name and frequency.
     lattice: Lattice | None = None
     dictionary: Select | None = None
+    # For an empty page: options that do give rows. It mines again, so it is called only then.
+    advice: Callable[[], list[str]] = list
 
 
 class Run:
@@ -83,7 +90,9 @@ class Run:
     @cached_property
     def transactions(self) -> Transactions:
         """The lines with their categories and exclusions."""
-        return apply_taxonomy(self.source, self.lines, self.reading)
+        lines = apply_taxonomy(self.source, self.lines, self.reading)
+        pin(self.engine, lines.rows, [*lines.tid, *lines.by, "item"])
+        return lines
 
     @cached_property
     def labels(self) -> Relation | None:
@@ -112,14 +121,16 @@ class Run:
 
     def lattice(self, scope: Scope, support: Support | None) -> Lattice:
         """At least the itemsets of the scope. With no support, one is chosen, once."""
-        if self._kept is None or not self._kept.scope.covers(scope):
-            if support := support or self._chosen:
-                self._kept = self.miner().within_budget(scope, support)
-            else:
-                self._kept = self.miner().at_useful_support(scope)
-                self._chosen = self._kept.support
-        self.latest = self._kept
-        return self._kept
+        support = support or self._chosen
+        reusable = self._kept and self._kept.scope.covers(scope) and self._kept
+        if reusable and support and (part := reusable.at(support)):
+            self.latest = part
+        elif support:
+            self.latest = self._kept = self.miner().within_budget(scope, support)
+        else:
+            self.latest = self._kept = self.miner().at_useful_support(scope)
+            self._chosen = self._kept.support
+        return self.latest
 
     def lattice_for(self, kind: str, question: Question) -> Lattice:
         support = (
@@ -147,6 +158,7 @@ class Run:
 
     def mined(self, kind: str, question: Question) -> Answer:
         lattice, selection = self.select(kind, question)
+        self._check_baskets(lattice.census.baskets)
         rules, labelled = kind == "rules", self.reading.labels is not None
         for notice in (
             unknown_items(self.transactions, self.lines, question, labelled),
@@ -163,12 +175,37 @@ class Run:
             "min_confidence": percent(question.min_confidence) if rules else None,
             "counting": lattice.counting,
         }
-        baskets = lattice.census.baskets
-        settings = self.settings(baskets, settled)
-        return Answer(selection, baskets, settings, lattice, dictionary(lattice, self.labels))
+        return replace(
+            self.answer(selection, lattice.census.baskets, question),
+            settings=self.settings(lattice.census.baskets, settled),
+            lattice=lattice,
+            dictionary=dictionary(lattice, self.labels),
+            advice=partial(workable, self.miner(), lattice.scope, kind, question, self.labels),
+        )
 
-    def answer(self, selection: Selection, baskets: int) -> Answer:
+    def answer(self, selection: Selection, baskets: int, question: Group | None = None) -> Answer:
+        """Refuses rows that must not take the place of good ones."""
+        self._check_baskets(baskets)
+        least = Expectation.of(question or self.options).min_rows
+        if least and (found := self.engine.size(selection.counted)) < least:
+            raise InputError(
+                f"The result has {found:,} row{'s' * (found != 1)}, and --min-rows is {least:,}. "
+                "Nothing was written. Check the source, or lower the thresholds."
+            )
         return Answer(selection, baskets, self.settings(baskets, {}))
+
+    def _check_baskets(self, baskets: int) -> None:
+        if not baskets:
+            cause = "no row passes --where" if self.reading.where else "no row has a tid"
+            raise InputError(
+                f"There are no baskets: {cause} in {self.source.title}. Nothing was written. "
+                "Check that the source is loaded."
+            )
+
+    def script(self, statements: list[Statement], kind: str, settings: Mapping[str, str]) -> str:
+        """The statements with a guide, as a script that replays."""
+        question = f"This script finds the {kind} of {self.reading.table or self.source.title}."
+        return guided(self.engine.script(statements), question, settings, self.engine.prefix)
 
     def settings(self, baskets: int, settled: dict[str, Any]) -> dict[str, str]:
         """The options as text. `settled` has what the run made of some."""
@@ -182,6 +219,8 @@ def _text(value: Any) -> str:
     match value:
         case None | False:
             return ""
+        case Sort():
+            return value.as_typed
         case Fraction():
             return f"{float(value):g}"
         case tuple() if all(isinstance(each, str) for each in value):

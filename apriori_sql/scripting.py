@@ -1,32 +1,98 @@
-"""`sql`: the script of a run, written without a connection."""
+"""`sql`: the script of a run, or a function that does the same, written without a connection."""
 
 from .engines.registry import dialect_named
 from .engines.script import Script
 from .errors import InputError
-from .options import Question
+from .journal import script
+from .options import Question, percent
 from .options.commands import SqlCommand
+from .options.values import Parameter
+from .replay import guided
 from .rows import Rows
-from .run import Run
+from .run import Answer, Run
+from .selection.ranking import Selection
 from .sources.source import UnseenSource
-
-MOST_LEVELS = 64
+from .statements import Dialect, reference
 
 
 def write_script(options: SqlCommand) -> str:
-    if not options.has_support:
-        raise InputError("A script cannot choose a support. Give --min-support or --min-count.")
-    if not 2 <= options.levels <= MOST_LEVELS:
-        raise InputError(f"--levels {options.levels}: it must be from 2 to {MOST_LEVELS}.")
-    if (options.max_length or 0) > MOST_LEVELS:
-        raise InputError(
-            f"A script has at most {MOST_LEVELS} levels. Lower --max-length, or leave it out."
+    dialect = dialect_named(options.dialect)
+    if options.function:
+        return _function(dialect, options, options.function)
+    run = _run(dialect, options, options.single_statement)
+    _, selection = run.select(options.result, Question.of(options))
+    if options.single_statement and not options.into:
+        return _guided(
+            _statement(run, selection) + "\n", run, f"This query finds the {options.result}"
         )
-    engine = Script(dialect_named(options.dialect), inline=options.single_statement)
-    run = Run(UnseenSource(engine, engine.title), options, options.levels)
-    _, selection = run.select("rules" if options.rules else "itemsets", Question.of(options))
-    rows = Rows(run, lambda: run.answer(selection, 0))
+    rows = Rows(run, lambda: Answer(selection, 0, run.settings(0, _thresholds(options))))
     if options.into:
         rows.into(options.into)
-    elif options.single_statement:
-        return engine.complete(selection.ordered(engine.dialect)) + "\n"
     return rows.sql
+
+
+def _function(dialect: Dialect, options: SqlCommand, name: str) -> str:
+    run, selection = _of_parameters(_run(dialect, options, not dialect.has_procedures), options)
+    # The same question of no levels has the same columns.
+    shallow = _run(dialect, options, inline=True, levels=2)
+    columns = _statement(*_of_parameters(shallow, options, known=True))
+    opening, closing = run.engine.frame()
+    parts = {
+        "steps": script(run.journal.statements),
+        "result": _statement(run, selection),
+        "cleanup": "".join(f"{sql};" for sql in closing if sql.startswith("DROP")),
+        "columns": columns,
+    }
+    if any(mark in text for mark in ("$body$", "$install$") for text in (name, *parts.values())):
+        raise InputError("The options hold $body$ or $install$, which would end the function.")
+    settings = (sql.replace("SET LOCAL", "SET") for sql in opening if sql.startswith("SET"))
+    function = dialect.step(
+        "script/function",
+        name=dialect.table_name(name),
+        name_text=dialect.literal(dialect.table_name(name)),
+        settings=dialect.literal(" ".join(settings)),
+        rules=options.rules,
+        **parts,
+    )
+    call = f"SELECT * FROM {name}({'0.01, 0.5' if options.rules else '0.01'})"
+    return _guided(f"{function.sql};\n", run, f"{call} finds the {options.result}")
+
+
+def _of_parameters(run: Run, options: SqlCommand, known: bool = False) -> tuple[Run, Selection]:
+    """The question, with thresholds from the function's parameters, unless any will do."""
+    dialect, question = run.engine.dialect, Question.of(options)
+    if known:
+        question.min_support = 1
+    else:
+        table = run.engine.store(
+            "parameters", dialect.step("script/parameters", rules=options.rules)
+        )
+        for name in ("support", "confidence"):
+            share = vars(question)[f"min_{name}"] = Parameter(1)
+            share.sql = reference(dialect.select(table, name))
+    return run, run.select(options.result, question)[1]
+
+
+def _run(dialect: Dialect, options: SqlCommand, inline: bool, levels: int = 0) -> Run:
+    engine = Script(dialect, inline)
+    return Run(UnseenSource(engine, engine.title), options, levels or options.levels)
+
+
+def _statement(run: Run, selection: Selection) -> str:
+    return run.engine.complete(selection.ordered(run.engine.dialect))
+
+
+def _thresholds(options: SqlCommand) -> dict[str, str | None]:
+    return {
+        "dialect": None,
+        "min_support": percent(options.min_support) if options.min_support else None,
+        "min_confidence": percent(options.min_confidence)
+        if options.rules and not options.function
+        else None,
+    }
+
+
+def _guided(sql: str, run: Run, what: str) -> str:
+    assert isinstance(run.options, SqlCommand)
+    question = f"{what} of {run.reading.table or run.source.title}."
+    return guided(sql, question, run.settings(0, _thresholds(run.options)), run.engine.prefix)

@@ -79,5 +79,5 @@ class SparkDatabase(Database):
 
 
 def statements(script):
-    parts = script.split(";\n\n")
+    parts = script.split(";\n")
     return [p for p in parts if any(line and line[:2] != "--" for line in p.splitlines())]

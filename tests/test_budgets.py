@@ -9,6 +9,7 @@ from databases import counts
 
 import apriori_sql
 from apriori_sql import BudgetError
+from apriori_sql.options import flag
 
 NORMAL = oracle.random_baskets(random.Random(0), 200, range(8))
 
@@ -66,9 +67,31 @@ def test_the_chosen_support_gives_what_it_says(db, items):
         assert 0 < len(found) <= 5000 and found == counts(result.itemsets())
 
 
-def test_no_support_can_tame_equal_baskets(db):
-    with pytest.raises(BudgetError, match="tie for most frequent"):
-        db.mine([range(40), range(40), [99]])
+def test_equal_baskets_with_no_support(db):
+    baskets = [range(32), range(32), [99]]
+    with pytest.raises(BudgetError, match=r"--max-length \d would fit"):
+        db.mine(baskets)
+    with db.mine(baskets, max_length=3) as result:
+        assert len(result.itemsets()) == 32 + 496 + 4960
+
+
+@pytest.mark.parametrize(
+    ("baskets", "options"),
+    [([range(22)] * 2 + [[99]], {"min_count": 2}), ([range(60)] * 3, {"top": 10})],
+)
+def test_rules_that_are_sure_to_be_too_many_are_refused_at_once(cli, tmp_path, baskets, options):
+    (tmp_path / "b.dat").write_text("".join(" ".join(map(str, b)) + "\n" for b in baskets))
+    ((name, value),) = options.items()
+    command = ["rules", "b.dat", flag(name), value, "--save-sql", "run.sql"]
+    refusal = cli(*command, code=3).stderr
+    assert "Every combination of" in refusal and "--min-count 3" not in refusal
+    assert re.search(r"--max-length [2-9] would fit", refusal)
+
+
+@pytest.mark.parametrize(("size", "cause"), [(12_000, "max-basket-size"), (5_000, "Every comb")])
+def test_a_few_huge_baskets_among_small_ones(db, size, cause):
+    with pytest.raises(BudgetError, match=cause):
+        db.mine([range(size)] * 3 + [[0]] * 200, min_count=3, max_length=2)
 
 
 def test_top_needs_a_support_where_the_support_changes_the_meaning(db):

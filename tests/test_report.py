@@ -2,6 +2,7 @@
 
 import html
 import random
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -140,6 +141,25 @@ def test_the_findings_differ_and_beat_chance(duck, tmp_path, kind):
     told = [set(items) for items in findings_of(tmp_path / "r.html")]
     assert len(told) == 6 and all(a.isdisjoint(b) for a, b in combinations(told, 2))
     assert all(any(items <= set(group) for group in groups) for items in told)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--min-support 90%",
+        "--min-support 35%",
+        "--min-count 3 --min-confidence 0.99",
+        "--min-count 3 --min-lift 9",
+    ],
+)
+def test_an_empty_page_names_thresholds_that_work(cli, tmp_path, options):
+    (tmp_path / "b.csv").write_text("\n".join(map(",".join, BASKETS)))
+    cli("rules", "b.csv", "--layout", "basket", *options.split(), "-o", "r.html")
+    named, size = re.search(
+        r"With (--.*?), the number of rules is (\d+)", text_of(tmp_path / "r.html")
+    ).groups()
+    again = cli("rules", "b.csv", "--layout", "basket", *named.split(), "--format", "csv")
+    assert len(again.stdout.splitlines()) - 1 == int(size) > 0
 
 
 def test_the_script_on_the_page_gives_the_rows(duck, tmp_path):

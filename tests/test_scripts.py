@@ -7,6 +7,7 @@ import csv
 import io
 import os
 import random
+import re
 import subprocess
 
 import oracle
@@ -60,11 +61,13 @@ def test_scripts_give_the_rows_of_the_run(db, replay, options):
         rules = result.rules()
         expected, saved = summary(rules), rules.sql
         itemsets = summary(result.itemsets(measure=[]))
+    levels = {} if "max_length" in options else {"levels": 7}
     assert expected and replay(saved) == expected
-    assert replay(apriori_sql.sql(db.name, levels=7, **options)) == expected
-    assert replay(apriori_sql.sql(db.name, levels=7, single_statement=True, **options)) == expected
-    options.pop("measure", None)
-    assert replay(apriori_sql.sql(db.name, levels=7, rules=False, **options)) == itemsets
+    assert replay(apriori_sql.sql(db.name, **levels, **options)) == expected
+    assert replay(apriori_sql.sql(db.name, **levels, single_statement=True, **options)) == expected
+    of_rules = ("measure", "min_lift", "consequent", "non_redundant")
+    options = {name: value for name, value in options.items() if name not in of_rules}
+    assert replay(apriori_sql.sql(db.name, **levels, rules=False, **options)) == itemsets
 
 
 @pytest.mark.parametrize("single_statement", [False, True])
@@ -74,6 +77,49 @@ def test_a_script_with_too_few_levels_fails(db, replay, single_statement):
     assert len(replay(apriori_sql.sql(db.name, levels=4, **options))) == 15
     with pytest.raises(Exception, match="--levels above 3"):
         replay(apriori_sql.sql(db.name, levels=3, **options))
+
+
+@pytest.mark.parametrize(
+    "change", ["INSERT INTO {} VALUES (0, 'e')", "UPDATE {} SET item = 'b' WHERE item = 'd'"]
+)
+def test_a_saved_script_stops_when_the_data_has_changed(db, replay, change):
+    table = db.baskets(["abc", "abc", "ad"])
+    with apriori_sql.mine(db.connection, table=table, min_count=2) as result:
+        rows = result.itemsets()
+        db.query(change.format(table))
+        saved = rows.sql
+    with pytest.raises(Exception, match="data has changed since this script was saved"):
+        replay(saved)
+
+
+def test_the_guide_says_where_each_stage_starts():
+    script = apriori_sql.sql(table="lines", min_support="1%", where="a <> 'x\ny' -- z\\")
+    guide, lines = script.partition("\n\n")[0], script.split("\n")
+    assert all(line.startswith("--") for line in guide.split("\n"))
+    assert "rules of lines" in guide and "--min-support 1%" in guide and "level_K" in guide
+    starts = re.findall(r"([A-Z][\w ]+) (\d+)[,.]", guide.partition("by line:")[2])
+    assert len(starts) > 16
+    for stage, line in starts:
+        assert lines[int(line) - 1].startswith(f"-- ==== {stage}")
+    assert script.count("-- Join: two frequent sets") == 1 and "Level 4: as level 3" in script
+
+
+@pytest.mark.parametrize("options", [{}, {"rules": False, "by": "shop", "min_count": 2}])
+def test_a_function_mines_at_any_thresholds(db, options):
+    baskets = oracle.random_baskets(random.Random(3), 100, range(5))
+    lines = [(tid, item, "s") for tid, basket in enumerate(baskets) for item in basket or [None]]
+    options = {"table": db.table(lines, ["tid", "item", "shop"]), **options}
+    db.query(apriori_sql.sql(db.name, function="mined", levels=6, **options))
+    rules = options.pop("rules", True)
+    for support, confidence in [("0.07", "0.6"), ("1 / 3.0", "2 / 3.0")]:
+        exact = [text.replace(" ", "").replace("3.0", "3") for text in (support, confidence)]
+        with apriori_sql.mine(db.connection, min_support=exact[0], **options) as result:
+            rows = result.rules(min_confidence=exact[1]) if rules else result.itemsets()
+            expected = [tuple(row.values()) for row in rows]
+        arguments = f"{support}, {confidence}" if rules else support
+        assert expected and db.query(f"SELECT * FROM mined({arguments})") == expected
+    with pytest.raises(Exception, match="shares up to 1"):
+        db.query(f"SELECT * FROM mined({'5, 0.5' if rules else '0'})")
 
 
 def test_a_saved_script_says_what_each_step_did(cli, tmp_path):

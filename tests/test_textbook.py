@@ -130,8 +130,9 @@ def test_nulls(db, counting):
 
 def test_an_empty_table(db, counting):
     with db.mine([], counting=counting) as result:
-        assert (len(result.itemsets()), len(result.rules()), result.baskets) == (0, 0, 0)
-        assert result.notices == ["There are no baskets: the source has no row with a tid."]
+        assert result.baskets == 0
+        with pytest.raises(apriori_sql.InputError, match="no baskets: no row has a tid"):
+            result.itemsets()
 
 
 def test_large_integers_stay_integers(db, counting):
@@ -150,7 +151,7 @@ def test_one_basket_of_thirty_items(db, counting):
         with db.mine([range(30)], min_count=1, counting=counting, **options) as result:
             return len(result.itemsets())
 
-    with pytest.raises(apriori_sql.BudgetError, match="--max-length 2 would fit"):
+    with pytest.raises(apriori_sql.BudgetError, match="--max-length 6 would fit"):
         size()
     assert (size(max_length=2), size(kind="closed"), size(kind="maximal")) == (465, 1, 1)
 

@@ -3,56 +3,34 @@
 import gc
 import signal
 import sys
-lazy from importlib.metadata import version
 
-import typer
+# Loaded inside `main`, so that an early Ctrl-C is caught too.
+lazy import typer
 
-from ..errors import AprioriError
-from .commands import COMMANDS
-from .messages import say_error
-from .parameters import Sectioned, command
-
-app = typer.Typer(
-    help="Frequent itemsets and association rules, mined by SQL inside your database.",
-    epilog="\b\nExample:\n  apriori-sql rules baskets.csv --min-support 1%",
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-for name, each in COMMANDS.items():
-    register = app.command(
-        name, cls=Sectioned, help=each.help, epilog=f"\b\nExamples:{each.examples}"
-    )
-    register(command(each.run, *each.groups))
-
-
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"apriori-sql {version('apriori-sql')}")
-        raise typer.Exit
-
-
-@app.callback()
-def _root(
-    version: bool = typer.Option(False, "--version", callback=_version, help="Show the version."),
-) -> None:
-    pass
+from ..errors import AprioriError, without_passwords
+lazy from .app import app
+lazy from .messages import say
 
 
 def main() -> None:
     # Imports make many objects and no garbage; collecting as they do is a tenth of a short run.
     gc.set_threshold(200_000)
-    # A scheduler's stop should clean up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A scheduler's stop, or a closed terminal, should clean up as Ctrl-C does. nohup still holds.
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, signal.default_int_handler)
     try:
-        app(prog_name="apriori-sql")
-    except AprioriError as error:
-        say_error(str(error))
-        sys.exit(error.exit_code)
+        sys.exit(app(prog_name="apriori-sql", standalone_mode=False))
     except KeyboardInterrupt:
         sys.exit(130)
+    except AprioriError as error:
+        say(f"Error: {error}")
+        sys.exit(error.exit_code)
     except OSError as error:
-        say_error(f"{error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
+        say(f"Error: {error.strerror or error}{f': {error.filename}' if error.filename else ''}.")
         sys.exit(1)
+    except typer.TyperException as error:
+        # Typer would repeat a misplaced address as it was typed.
+        said = without_passwords(error.format_message())
+        say(said if said.startswith("Usage:") else f"Error: {said} See --help.")
+        sys.exit(2)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 lazy from rich.console import Console
 
 from ..options import Group, Question
+from ..options.analyses import CompareCommand, RelatedCommand, SubstitutesCommand
 from ..options.commands import (
     BasketsCommand,
     EvaluateCommand,
@@ -21,6 +22,9 @@ from ..options.commands import (
 from ..options.output import Output, ProfileOutput, Quietness
 from ..output.text import counted
 from . import messages
+lazy from ..analyses.companions import companions
+lazy from ..analyses.comparing import comparison
+lazy from ..analyses.substituting import substitution
 lazy from ..applying.evaluating import evaluation
 lazy from ..applying.recommending import basket_source, recommendations
 lazy from ..applying.supporting import support
@@ -41,14 +45,16 @@ class Command(NamedTuple):
     examples: str
 
 
-def _mine(kind: str, options: ItemsetsCommand, output: Output) -> None:
-    def mined(run: Run, _: Any) -> Answer:
-        answer = run.mined(kind, Question.of(options))
+def _mining(command: Callable[[Run, Any], Answer]) -> Callable[..., None]:
+    """Runs a command that mines, and so has levels to --trace."""
+
+    def traced(run: Run, options: Any) -> Answer:
+        answer = command(run, options)
         if options.trace and answer.lattice:
             messages.say("\n".join(trace_lines(answer.lattice.counting, answer.lattice.report)))
         return answer
 
-    deliver(options.source, options, output, mined)
+    return lambda options, output: deliver(options.source, options, output, traced)
 
 
 def _profile(options: ProfileCommand, output: ProfileOutput) -> None:
@@ -73,7 +79,7 @@ def _load(options: LoadCommand, output: Quietness) -> None:
 COMMANDS = {
     "rules": Command(
         "Mine association rules.",
-        lambda options, output: _mine("rules", options, output),
+        _mining(lambda run, options: run.mined("rules", Question.of(options))),
         (RulesCommand, Output),
         """
   apriori-sql rules baskets.csv
@@ -83,12 +89,36 @@ COMMANDS = {
     ),
     "itemsets": Command(
         "Mine frequent itemsets.",
-        lambda options, output: _mine("itemsets", options, output),
+        _mining(lambda run, options: run.mined("itemsets", Question.of(options))),
         (ItemsetsCommand, Output),
         """
   apriori-sql itemsets baskets.csv --min-count 2 --trace
   apriori-sql itemsets baskets.csv --top 20 --min-length 2
   apriori-sql itemsets shop.duckdb --table lines --min-support 1% --kind closed -o sets.parquet""",
+    ),
+    "related": Command(
+        "List each item's best companions: a cross-sell sheet.",
+        _mining(lambda run, options: companions(run, options)),
+        (RelatedCommand, Output),
+        """
+  apriori-sql related baskets.csv --top 3
+  apriori-sql related shop.duckdb --table lines --item sku --labels products -o cross_sell.xlsx""",
+    ),
+    "substitutes": Command(
+        "List the items that are bought in place of each item.",
+        _mining(lambda run, options: substitution(run, options)),
+        (SubstitutesCommand, Output),
+        """
+  apriori-sql substitutes baskets.csv --top 3
+  apriori-sql substitutes shop.duckdb --table lines --filter "p_value < 0.01" --into rivals""",
+    ),
+    "compare": Command(
+        "Find what changed, or what sets a segment apart.",
+        _mining(lambda run, options: comparison(run, options)),
+        (CompareCommand, Output),
+        """
+  apriori-sql compare shop.duckdb --table lines --by country --non-redundant
+  apriori-sql compare shop.duckdb --table lines --by quarter --baseline Q1 --of rules""",
     ),
     "sql": Command(
         "Print the SQL for a run, without connecting to anything.",

@@ -28,7 +28,9 @@ def opened(source: Any, options: Group, output: Output) -> Iterator[Run]:
     """A run, once sure that its rows will have somewhere to go."""
     if output.output:
         output_format(output.output)
-    run = Run.open(source, options, messages.journal(output.quiet), writable=bool(output.into))
+    journal = messages.journal(output.quiet)
+    journal.scripted = bool(output.save_sql) or str(output.output).lower().endswith(".html")
+    run = Run.open(source, options, journal, writable=bool(output.into))
     with closing(run), run.working():
         for path in filter(None, (output.output, output.save_sql)):
             check_destination(path, run.input_files())

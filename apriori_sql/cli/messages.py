@@ -12,10 +12,6 @@ def say(text: str) -> None:
     print("\n".join(map(harmless, text.split("\n"))), file=sys.stderr)
 
 
-def say_error(text: str) -> None:
-    say(f"Error: {text}")
-
-
 def show_progress(text: str) -> None:
     if sys.stderr.isatty():
         line = harmless(text)[: shutil.get_terminal_size().columns - 2]

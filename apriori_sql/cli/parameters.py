@@ -10,7 +10,7 @@ from typer.core import TyperCommand
 
 from ..errors import InputError
 from ..options import Group, flag
-from ..options.group import Option
+from ..options.group import Option, configured
 
 # Commonest first.
 SECTIONS = (
@@ -38,16 +38,19 @@ class Sectioned(TyperCommand):
 def command(run: Callable[..., None], *groups: type[Group]) -> Callable[..., None]:
     """A function for typer, which calls `run` with each of the groups."""
 
+    options = {name: each for group in groups for name, each in group.options().items()}
+
     def call(**given: Any) -> None:
-        made = [
-            group(**{name: _value(option, given[name]) for name, option in group.options().items()})
-            for group in groups
-        ]
+        typed = {
+            name: _value(options[name], value) for name, value in given.items() if value is not None
+        }
+        given = configured(typed.pop("config", None), options) | typed
+        made = [group(**{n: given[n] for n in group.options() if n in given}) for group in groups]
         for group in made:
             group.check()
         run(*made)
 
-    parameters = [_parameter(option) for group in groups for option in group.options().values()]
+    parameters = [_parameter(option) for option in options.values()]
     vars(call)["__signature__"] = inspect.Signature(parameters)
     call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return call
@@ -69,9 +72,10 @@ def _parameter(option: Option[Any, Any]) -> inspect.Parameter:
     help, default = option.help, option.default
     if default and option.metavar:
         help += f" Default: {float(default) if isinstance(default, Fraction) else default}."
+    help += " Required." * (option.required and not option.positional)
     described: dict[str, Any] = {"metavar": option.metavar or None, "help": help}
     if option.positional and not default:
-        type = list[str] | None if option.name == "source" else str
+        type = list[str] | None if option.name == "source" else str | None
         how = typer.Argument(**described, rich_help_panel="Arguments")
     else:
         flags = (option.flags or flag(option.name)).split()
@@ -79,6 +83,6 @@ def _parameter(option: Option[Any, Any]) -> inspect.Parameter:
     return inspect.Parameter(
         option.name,
         inspect.Parameter.KEYWORD_ONLY,
-        default=inspect.Parameter.empty if option.required else None,
+        default=None,
         annotation=Annotated[type, how],
     )

@@ -9,7 +9,7 @@ from .base import WORK_PREFIX, Engine, Listed, Row
 
 
 class Script(Engine):
-    title = "a script"
+    title = "the source"
 
     def __init__(self, dialect: Dialect, inline: bool) -> None:
         super().__init__(Journal(), inline)

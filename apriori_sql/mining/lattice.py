@@ -1,11 +1,24 @@
 """What a mining run leaves in the database, and what it was asked to cover."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import comb
 
 from ..engines.base import Engine
 from ..journal import Level
 from ..statements import Binding, Relation, Select, Table, reference, union
-from .encoding import Census, Support
+from .encoding import Census, Support, thresholds
+
+
+@dataclass(frozen=True)
+class RuleLimit:
+    """The budget for the rules that will be made from every itemset."""
+
+    most: int
+    max_consequent: int | None
+
+    def splits(self, size: int) -> int:
+        """How many rules an itemset of this size can make."""
+        return sum(comb(size, n) for n in range(1, min(size - 1, self.max_consequent or size) + 1))
 
 
 @dataclass(frozen=True)
@@ -18,6 +31,7 @@ class Scope:
     required: tuple[str, ...] = ()
     # Whether the last level only shows which sets of the one before are closed or maximal.
     looks_ahead: bool = False
+    rules: RuleLimit | None = field(default=None, compare=False)
 
     def covers(self, other: Scope) -> bool:
         return (
@@ -42,7 +56,7 @@ class Lattice:
     levels: list[Table] = field(default_factory=list)
     subsets: list[Relation] = field(default_factory=list)
     # Every frequent itemset, once the last level is done.
-    itemsets: Relation = field(init=False)
+    itemsets: Relation = field(init=False, repr=False)
     report: list[Level] = field(default_factory=list)
     counting: str = ""
 
@@ -70,6 +84,20 @@ class Lattice:
         columns += ["generator"] * self.marks_generators
         levels = union(self.levels[:size], ", ".join(columns), place="size")
         return self.step("select/itemsets", levels=levels, raised=self.raised)
+
+    def at(self, support: Support) -> Lattice | None:
+        """The part that reaches another support, unless that has sets which were not mined."""
+        if support == self.support:
+            return self
+        segments = thresholds(self.census, support)
+        if self.engine.fetch(
+            self.engine.dialect.step("level/lowered", new=segments, old=self.segments)
+        ):
+            return None
+        part = replace(self, support=support, segments=segments, raised=True)
+        reaching = part.step("level/reaching", itemsets=self.itemsets)
+        part.itemsets = self.engine.store("itemsets", reaching)
+        return part
 
     @property
     def all_subsets(self) -> Select:

@@ -55,7 +55,11 @@ def apriori(
 
         counted = level.candidates or level.joined
         forecast = step(
-            "level/forecast", candidates=counted, frequent=level.frequent, level=growing
+            "level/forecast",
+            candidates=counted,
+            frequent=level.frequent,
+            level=growing,
+            rising=bool(search),
         )
         joined, ahead = ahead.joined, Forecast(*next(iter(engine.fetch(forecast)), ()))
         report = _report(k, joined, ahead, perf_counter() - start)

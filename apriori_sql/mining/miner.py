@@ -8,7 +8,7 @@ from ..errors import BudgetError
 from ..options import MAX_ITEMSETS, Mining
 from ..sources.transactions import Transactions
 from ..statements import Relation
-from .budget import Budget, TooManyItemsets
+from .budget import Budget, TooMany
 from .counters.choice import choose_counter
 from .encoding import Support, count_baskets, encode, item_counts, thresholds
 from .lattice import Lattice, Scope
@@ -50,7 +50,8 @@ class Miner:
 
         lattice = Lattice(census, scope, support, coded.segments, coded.items)
         lattice.marks_generators = scope.generators_only or self.options.counting != "join"
-        budget = Budget(lattice, most_itemsets or self.most_itemsets, rising=search is not None)
+        rising = search is not None and not search.keeps_ties
+        budget = Budget(lattice, coded, most_itemsets or self.most_itemsets, rising)
         counter = choose_counter(lattice, coded, self.options.counting, budget)
         apriori(lattice, counter, budget, search, scope.depth or self.unrolled, self.options.trace)
         return lattice
@@ -60,37 +61,53 @@ class Miner:
         before = set(self.lines.engine.work)
         try:
             return self.mine(scope, support)
-        except TooManyItemsets as refusal:
+        except TooMany as refusal:
             self.lines.engine.drop_all_but(before)
             ways = refusal.ways
             if not self.lines.by:
                 with suppress(BudgetError):
-                    ways = [str(self.search_for(scope, FITTING_ITEMSETS).support), *ways]
-            raise TooManyItemsets(refusal.cause, ways) from None
+                    found = self.search_for(scope, FITTING_ITEMSETS)
+                    if isinstance(found, Lattice) and _few_rules(found):
+                        ways = [str(found.support), *ways]
+            raise TooMany(refusal.what, refusal.cause, ways) from None
 
-    def at_useful_support(self, scope: Scope) -> Lattice:
-        """Mine at a support chosen from the data, and say which."""
+    def at_useful_support(self, scope: Scope, announce: bool = True) -> Lattice:
+        """Mine at a support chosen from the data."""
         by, whole = self.lines.by, replace(self, lines=replace(self.lines, by_names=()))
-        lattice = whole.search_for(scope, USEFUL_ITEMSETS)
-        support, baskets = lattice.support, lattice.census.baskets
+        found = whole.search_for(scope, USEFUL_ITEMSETS)
+        if isinstance(found, Support):
+            if announce:
+                self.lines.engine.journal.notice(
+                    f"No support was given. Chose {found}, the highest."
+                )
+            return self.within_budget(scope, found)
+        support, baskets = found.support, found.census.baskets
         count = support.of(baskets)
         if by:
             support = Support(support.share or Fraction(count, max(baskets, 1)), SEGMENT_FLOOR)
-        if baskets:
+        if baskets and announce:
             self.lines.engine.journal.notice(
                 f"No support was given. Chose {support}"
                 + ("." if by else f" ({count:,} of {baskets:,} baskets).")
             )
-        return self.mine(scope, support) if by else lattice
+        return self.mine(scope, support) if by else found
 
-    def search_for(self, scope: Scope, itemsets: int) -> Lattice:
-        """Mine at a round support that gives at most this many itemsets."""
+    def search_for(self, scope: Scope, itemsets: int) -> Lattice | Support:
+        """Mine at a round support that gives at most this many itemsets.
+
+        If more than that tie for most frequent, there is only their support to give.
+        """
         search = Search(min(itemsets, self.most_itemsets), rounded=True)
         # While the support rises, a level may overshoot the budget that the result will meet.
         lattice = self.mine(scope, search, max(self.most_itemsets, MAX_ITEMSETS))
         if search.crowded and not lattice.engine.size(lattice.itemsets):
-            raise BudgetError(
-                f"Over {search.keep:,} itemsets tie for most frequent, so no support gives a short "
-                "answer. Give --max-length, or --kind closed, or a support."
-            )
+            return Support(count=min(search.tie, lattice.census.baskets))
         return lattice
+
+
+def _few_rules(lattice: Lattice) -> bool:
+    limit = lattice.scope.rules
+    most = (
+        sum(level.frequent * limit.splits(level.size) for level in lattice.report) if limit else 0
+    )
+    return limit is None or most <= limit.most

@@ -27,6 +27,12 @@ class Search:
     min_count: int = 1
     # Whether `keep`, rather than `floor`, decided the support.
     crowded: bool = False
+    # The count at which there were last too many.
+    tie: int = 0
+
+    @property
+    def keeps_ties(self) -> bool:
+        return not self.rounded
 
     def start(self, engine: Engine, item_counts: Relation, baskets: int) -> Support:
         self._baskets, self.crowded = baskets, False
@@ -64,7 +70,9 @@ class Search:
 
     def _above(self, engine: Engine, sets: Relation, keep: int) -> Support | None:
         nth = engine.dialect.step("level/nth", sets=sets, skip=keep if self.rounded else keep - 1)
-        return self._raise_to(max((n + self.rounded for (n,) in engine.fetch(nth)), default=0))
+        tie = max((n for (n,) in engine.fetch(nth)), default=0)
+        self.tie = max(self.tie, tie)
+        return self._raise_to(tie + self.rounded)
 
     def _raise_to(self, min_count: int) -> Support | None:
         if min_count <= self.min_count:

@@ -1,10 +1,11 @@
 """What each command, and its twin in Python, takes."""
 
+from ..errors import InputError
 from . import values
 from .files import FileOptions
 from .group import (
     Anything,
-    Group,
+    Configurable,
     Option,
     Switch,
     Text,
@@ -16,8 +17,10 @@ from .group import (
 )
 from .items import Exclusion, ItemOptions, Valuation
 from .mining import (
+    Constraints,
     Counting,
     Execution,
+    Expectation,
     ItemsetQuestion,
     Mining,
     Question,
@@ -28,11 +31,12 @@ from .mining import (
 )
 from .reading import BasketOptions, Reading
 
+MOST_LEVELS = 64
 _RULES = "A table or file of rules, as `rules` writes them."
 _RULE_FILTER = "Use only the rules that meet this condition."
 
 
-class OfSource(Group):
+class OfSource(Configurable):
     source: Anything = argument(
         "SOURCE",
         "A DuckDB file, a postgresql:// or sc:// URL, data files, or - for stdin.",
@@ -40,7 +44,7 @@ class OfSource(Group):
     )
 
 
-class ItemsetsCommand(OfSource, Reading, Thresholds, ItemsetQuestion, Mining, Execution):
+class ItemsetsCommand(OfSource, Reading, ItemsetQuestion, Mining, Execution):
     pass
 
 
@@ -54,9 +58,11 @@ class SqlCommand(
     Exclusion,
     Valuation,
     Thresholds,
-    ItemsetQuestion,
+    Ranking,
+    Constraints,
     RuleOptions,
     Counting,
+    Configurable,
 ):
     """A script cannot see the data, so it has no layouts and no budgets."""
 
@@ -66,6 +72,11 @@ class SqlCommand(
         "N", values.whole, "Levels to write with no --max-length. If too few, the script fails.", 16
     )
     into: Text = option("TABLE", values.name, "End by creating this table.")
+    function: Text = option(
+        "NAME",
+        values.name,
+        "Write NAME(min_support, min_confidence), a PostgreSQL function or DuckDB macro.",
+    )
     dialect: Option[str, str] = argument(
         "duckdb|postgres|spark",
         "The engine to write for.",
@@ -77,8 +88,32 @@ class SqlCommand(
         "What the script ends with. Default: the rules.", True, flags="--rules/--itemsets"
     )
 
+    @property
+    def result(self) -> str:
+        return "rules" if self.rules else "itemsets"
 
-class LoadCommand(BasketOptions, FileOptions, Valuation, Resources):
+    def check(self) -> None:
+        super().check()
+        if not self.rules:
+            self.refuse(
+                RuleOptions.options(), "is for rules, and the script ends with the itemsets"
+            )
+        if self.max_length:
+            self.refuse(["levels"], "has no effect beside --max-length")
+        if self.function:
+            self.refuse(("min_support", "min_confidence"), "is a parameter of the function")
+            self.refuse(("into", "single_statement"), "does not go with --function")
+        elif not self.has_support:
+            raise InputError("A script cannot choose a support. Give --min-support or --min-count.")
+        if not 2 <= self.levels <= MOST_LEVELS:
+            raise InputError(f"--levels {self.levels}: it must be from 2 to {MOST_LEVELS}.")
+        if (self.max_length or 0) > MOST_LEVELS:
+            raise InputError(
+                f"A script has at most {MOST_LEVELS} levels. Lower --max-length, or leave it out."
+            )
+
+
+class LoadCommand(BasketOptions, FileOptions, Valuation, Resources, Configurable):
     title = "Output"
     source: Anything = argument("FILE", "Data files or a glob, or - for stdin.", kw_only=False)
     database: Anything = argument(
@@ -96,7 +131,7 @@ class ProfileCommand(OfSource, BasketOptions, FileOptions, ItemOptions, Exclusio
         self.refuse(("by", "labels"), "does not apply to a profile")
 
 
-class Applying(BasketOptions, FileOptions, ItemOptions, Execution):
+class Applying(BasketOptions, FileOptions, ItemOptions, Execution, Expectation, Configurable):
     """How the baskets are read that saved rules are applied to."""
 
     title = "Saved rules"
@@ -109,7 +144,9 @@ class RecommendCommand(Applying):
     rules: Anything = argument("R", _RULES, kw_only=True)
     basket: Texts = several("ITEM", "An item of the one basket to advise.", values.basket)
     top: Option[int, int] = option("N", values.whole, "Items for each basket.", 5)
-    sort: Text = option("COLUMN", str, "What makes a rule best. Default: confidence.")
+    sort: Option[str, values.Sort | None] = option(
+        "COLUMN", values.Sort, "What makes a rule best. Default: confidence."
+    )
     filter: Texts = several("SQL", _RULE_FILTER)
     exclude: Texts = several("ITEM", "Never recommend it.")
 

@@ -4,7 +4,9 @@ import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, wraps
+from pathlib import Path
 from typing import Any, ClassVar, Concatenate, Self, cast, dataclass_transform
+lazy import tomllib
 
 from ..errors import InputError, unknown
 from . import values
@@ -33,6 +35,8 @@ class Option[Given, Parsed]:
 
     def __set__(self, group: Group, value: Given | None) -> None:
         try:
+            if isinstance(value, list) and self.parse in (str, values.name):
+                raise ValueError("one value")
             vars(group)[self.name] = self.default if value is None else self.parse(value)
         except ValueError as error:
             raise InputError(f"{flag(self.name)} {value}: it must be {error}.") from None
@@ -91,7 +95,10 @@ class Group:
         places = [name for name, each in known.items() if each.positional]
         if len(arguments) > len(places):
             raise TypeError("Options are given by name, as in min_support=0.01.")
-        for name, value in dict(zip(places, arguments, strict=False), **given).items():
+        given = dict(zip(places, arguments, strict=False), **given)
+        if "config" in known:
+            given = configured(given.get("config"), known) | given
+        for name, value in given.items():
             if name not in known:
                 if _is_option(name, Group):
                     raise InputError(f"The option {name} does not apply here.")
@@ -99,7 +106,9 @@ class Group:
             setattr(self, name, value)
         for name, each in known.items():
             if each.required and getattr(self, name) is None:
-                raise InputError(f"Give {name}. {each.help}")
+                raise InputError(
+                    f"Give {each.metavar if each.positional else flag(name)}. {each.help}"
+                )
 
     @classmethod
     @cache
@@ -138,6 +147,31 @@ class Group:
         for name in names:
             if name in self.given():
                 raise InputError(f"{flag(name)} {why}. Leave it out.")
+
+
+class Configurable(Group):
+    title = "Execution"
+    config: Anything = option(
+        "FILE", values.as_given, "Options from a TOML file. Those given here win."
+    )
+
+
+def configured(path: Any, known: Iterable[str]) -> dict[str, Any]:
+    """The options in a --config file. Its keys are their names, with - or _."""
+    if path is None:
+        return {}
+    try:
+        read = tomllib.loads(Path(path).expanduser().read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise InputError(f"--config {path}: {reason}. It must be a TOML file in UTF-8.") from None
+    found = {key.replace("-", "_"): value for key, value in read.items()}
+    names = [name for name in known if name != "config"]
+    if len(found) < len(read):
+        raise InputError(f"--config {path} has a key twice, with - and with _. Keep one.")
+    for name in found.keys() - names:
+        raise InputError(f"--config {path}: {unknown('option of this command', name, names)}")
+    return found
 
 
 def _is_option(name: str, group: type[Group]) -> bool:

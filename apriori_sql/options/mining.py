@@ -40,7 +40,9 @@ class Ranking(Group):
     top: Whole = option(
         "N", values.whole, "Keep the best N. With no support given, the N most frequent."
     )
-    sort: Text = option("COLUMN", str, "Order by this column, best first.")
+    sort: Option[str, values.Sort | None] = option(
+        "COLUMN", values.Sort, "Order by this column, best first. Or COLUMN:asc, COLUMN:desc."
+    )
     filter: Texts = several("SQL", "A condition on columns and measures.")
     measure: Texts = several(
         "NAME",
@@ -111,13 +113,22 @@ class RuleBudget(Group):
     )
 
 
-class ItemsetQuestion(Ranking, Constraints):
-    """Which of the mined itemsets are wanted."""
+class Expectation(Group):
+    title = "Output"
+    min_rows: Whole = option("N", values.whole, "Fail, and write nothing, if there are fewer rows.")
 
 
-class RuleQuestion(ItemsetQuestion, RuleOptions, RuleBudget):
-    """Which of their rules are wanted."""
+class ItemsetQuestion(Thresholds, Ranking, Constraints, Expectation):
+    """Which itemsets are wanted."""
 
 
-class Question(Thresholds, RuleQuestion):
-    """Which itemsets or rules are wanted, at which support."""
+class Question(ItemsetQuestion, RuleOptions, RuleBudget):
+    """Which itemsets are wanted, or which of their rules."""
+
+    def changed(self, changes: ItemsetQuestion) -> Question:
+        # A new support stands for both ways of giving one.
+        cleared = Thresholds(min_support=None, min_count=None) if changes.has_support else Group()
+        return Question.of(self, cleared, changes)
+
+
+RuleQuestion = Question

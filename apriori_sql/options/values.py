@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any
+from typing import Any, Self
 
 # Thresholds are compared in 64-bit whole numbers, which this many baskets cannot overflow.
 MAX_BASKETS = 2**31 - 1
@@ -95,16 +95,42 @@ def name(value: Any) -> str:
     return str(value)
 
 
+class Sort(str):
+    """A column's name, read from NAME, NAME:asc or NAME:desc."""
+
+    # None for the column's own best order.
+    ascending: bool | None
+
+    def __new__(cls, value: Any) -> Self:
+        given = re.fullmatch(r"(?is)(.*?)(?::(asc|desc))?", str(value))
+        assert given
+        sort = super().__new__(cls, name(given[1]))
+        sort.ascending = given[2].lower() == "asc" if given[2] else None
+        return sort
+
+    @property
+    def as_typed(self) -> str:
+        return self + {None: "", True: ":asc", False: ":desc"}[self.ascending]
+
+
 def delimiter(value: Any) -> str:
     # A tab is hard to type.
     return {"\\t": "\t", "tab": "\t", "space": " "}.get(str(value).lower(), str(value))
 
 
-def ratio(share: Fraction) -> dict[str, int]:
+class Parameter(Fraction):
+    """A share that is known only when the SQL runs, in billionths."""
+
+    sql: str
+
+
+def ratio(share: Fraction) -> dict[str, int | str]:
     """The least fraction at or above `share` whose terms are small enough for SQL.
 
     No count over a total of at most MAX_BASKETS lies between the two, so they select alike.
     """
+    if isinstance(share, Parameter):
+        return {"numerator": share.sql, "denominator": 10**9}
     near = share.limit_denominator(MAX_BASKETS)
     numerator, denominator = near.numerator, near.denominator
     if near < share:

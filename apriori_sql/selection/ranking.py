@@ -37,12 +37,17 @@ def rank(
     columns: Columns,
     options: Ranking,
     per_antecedent: int | None = None,
+    best_first: str | None = None,
 ) -> Selection:
+    """`best_first` is an ORDER BY key that replaces the column to sort by."""
     dialect, quote = engine.dialect, engine.dialect.quote
     by = [quote(name) for name in columns.by]
     shown = by + columns.shown[len(by) :]
-    ascending = columns.sort in (*ASCENDING, *columns.by)
+    ascending = options.sort.ascending if options.sort else None
+    if ascending is None:
+        ascending = columns.sort in (*ASCENDING, *columns.by)
     best = [f"{quote(columns.sort)}{'' if ascending else ' DESC'} NULLS LAST", *ITEMS[columns.kind]]
+    best[0] = best_first or best[0]
     narrowed = rows
     if options.filter:
         narrowed = dialect.select(rows, shown, dialect.condition(options.filter, "--filter"))

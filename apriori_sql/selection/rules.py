@@ -1,10 +1,11 @@
 """The rules that were asked for: every confident split of every frequent itemset."""
 
+from dataclasses import replace
 from fractions import Fraction
 from math import comb
 
-from ..errors import BudgetError
-from ..mining.lattice import Lattice
+from ..mining.budget import TooMany, fitting_length
+from ..mining.lattice import Lattice, RuleLimit
 from ..options import Question, ratio
 from ..statements import Relation, Select, Table, union
 from .itemsets import holding, names, wanted
@@ -120,9 +121,8 @@ def _check(lattice: Lattice, itemsets: Relation, options: Question, rules: int) 
     fitting = dialect.step(
         "rules/fitting", itemsets=itemsets, splits=splits, budget=options.max_rules
     )
-    raise BudgetError(
-        f"Too many rules: at least {rules:,}, and --max-rules is {options.max_rules:,}. "
-        f"--min-count {lattice.engine.fetch(fitting)[0][0]} would fit. "
-        f"Or {'' if options.significant else 'raise --min-confidence, or '}"
-        "lower --max-length or --max-consequent."
-    )
+    ways = [f"--min-count {count}" for (count,) in lattice.engine.fetch(fitting)]
+    limited = replace(lattice.scope, rules=RuleLimit(options.max_rules, options.max_consequent))
+    ways += fitting_length(replace(lattice, scope=limited), lattice.size)
+    cause = f"There are at least {rules:,}, and --max-rules is {options.max_rules:,}"
+    raise TooMany("rules", cause, ways)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..errors import BudgetError, InputError
-from ..mining.budget import TooManyItemsets
+from ..mining.budget import TooMany
 from ..mining.lattice import Lattice, Scope
 from ..mining.miner import Miner
 from ..mining.support import Search
@@ -44,12 +44,12 @@ def most_frequent(
         before = set(engine.work)
         try:
             lattice = miner.mine(scope, search, most_itemsets)
-        except TooManyItemsets as refusal:
-            raise BudgetError(
-                f"The search for the top {top:,} met too many itemsets at a count of "
-                f"{search.min_count:,}. {refusal.cause}. "
-                f"{reached}Give a support or --max-length, or raise --max-itemsets."
-            ) from None
+        except TooMany as refusal:
+            cause = (
+                f"{reached}The search for the top {top:,} came to a count of "
+                f"{search.min_count:,}. {refusal.cause}"
+            )
+            raise TooMany(refusal.what, cause, refusal.ways) from None
         selection = select(lattice)
         found = engine.size(selection.counted)
         if found >= top or search.min_count == 1:

@@ -35,6 +35,8 @@ class Dialect:
     quote_mark: ClassVar[str] = '"'
     # Whether letter case tells names apart. If so, one without quotes is in lower case.
     case_sensitive: ClassVar[bool] = False
+    # Whether a function can run statement after statement.
+    has_procedures: ClassVar[bool] = False
     # Gives each row a number of its own.
     row_number: ClassVar[str] = "row_number() OVER ()"
 
@@ -196,6 +198,8 @@ class Dialect:
 def sendable(text: str) -> str:
     if "\0" in text:
         raise InputError(f"{text!r} holds a NUL character, which SQL cannot. Remove it.")
+    if re.search("[\ud800-\udfff]", text):
+        raise InputError(f"{text!a} holds bytes that are not UTF-8. Give it in UTF-8.")
     return text
 
 

@@ -7,6 +7,8 @@ from functools import cached_property
 from math import isqrt
 from typing import Any
 
+from ...engines.base import Engine
+from ...errors import InputError
 from ...mining.lattice import Lattice
 from ...selection.ranking import Selection
 from ...statements import Relation, Select
@@ -107,9 +109,18 @@ class Digest:
 
 @contextmanager
 def digested(
-    selection: Selection, lattice: Lattice, dictionary: Select, room: int = ROOM
+    engine: Engine,
+    selection: Selection,
+    lattice: Lattice | None,
+    dictionary: Select | None,
+    room: int = ROOM,
 ) -> Iterator[Digest]:
-    journal = lattice.engine.journal
+    if lattice is None or dictionary is None:
+        raise InputError(
+            f"Reports and charts are for mined rules and itemsets, not {selection.kind}. "
+            "Write an .xlsx or .csv file."
+        )
+    journal = engine.journal
     before = journal.stage
     journal.begin(STAGE)
     try:
