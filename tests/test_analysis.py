@@ -1,6 +1,7 @@
 """--by, --taxonomy, --labels and --value."""
 
 import random
+import re
 from datetime import date
 from decimal import Decimal
 
@@ -199,3 +200,12 @@ def test_labels_from_a_frame_and_labels_that_fit_nothing():
         with apriori_sql.mine([[basket]], min_count=1, labels=labels) as result:
             assert result.itemsets().head()[0]["items"] == [shown]
             assert len(result.notices) == notices
+
+
+@pytest.mark.parametrize("options", [{}, {"consequent": "c"}, {"min_lift": 1.01}])
+def test_an_empty_result_names_a_confidence_that_gives_rules(db, options):
+    baskets = ["ab"] * 4 + ["ac"] * 2 + ["a", "b", "c"] * 7 + ["d"] * 20
+    with db.mine(baskets, min_count=2, **options) as result:
+        assert len(result.rules()) == 0
+        (advised,) = re.findall(r"--min-confidence (\S+) gives some", result.notices[-1])
+        assert float(advised) >= 0.15 and len(result.rules(min_confidence=advised)) > 0

@@ -9,7 +9,7 @@ from ..output import formulas
 from ..selection.columns import CODES, COUNTS, ITEMS, VALUES
 from ..sources.names import find_column
 from ..sources.source import Source
-from ..statements import Column, Relation, Select
+from ..statements import Column, Relation, Select, Table
 from ..statements.measures import measures
 
 ORIGINALS = {
@@ -48,7 +48,7 @@ class Saved:
 def read_rules(source: Source, given: Any, filters: tuple[str, ...] = ()) -> Saved:
     engine, dialect = source.engine, source.engine.dialect
     engine.journal.begin("Read the rules")
-    rows = source.lookup(given, "--rules")
+    rows = given if isinstance(given, Table) else source.lookup(given, "--rules")
     columns = engine.columns(rows)
     sides = [column for name in SIDES if (column := find_column(name, columns))]
     if len(sides) != 2:

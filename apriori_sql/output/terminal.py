@@ -22,13 +22,20 @@ _SQUEEZED, _AT_EASE = 12, 28
 
 
 def print_rows(
-    console: Console, columns: Sequence[str], rows: Sequence[dict[str, Any]], keep: Sequence[str]
+    console: Console,
+    columns: Sequence[str],
+    rows: Sequence[dict[str, Any]],
+    keep: Sequence[str],
+    numeric: Sequence[str] = (),
 ) -> None:
-    """`keep` names columns that the user asked about, which are shown at any width."""
+    """`keep` names columns that the user asked about, which are shown at any width.
+
+    `numeric` are the result's figures.
+    """
     if not rows:
         return
     asked = {name.lower() for name in keep}
-    numeric = figures(columns)
+    numeric = numeric or figures(columns)
     columns = [name for name in columns if name not in CODES or name in keys(columns)]
 
     def column(name: str) -> _Column:

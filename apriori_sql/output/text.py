@@ -61,6 +61,10 @@ def is_amount(column: str) -> bool:
     return column.endswith("value") and column not in ("p_value", "added_value")
 
 
+def is_rate(column: str) -> bool:
+    return "confidence" in column or column.startswith("hit_rate")
+
+
 def item_list(items: list[Any]) -> str:
     """Items between commas, each in JSON's quotes if it could otherwise be misread."""
     texts = (str(item).lower() if isinstance(item, bool) else str(item) for item in items)
@@ -82,6 +86,8 @@ def readable(column: str, value: Any) -> str:
         return "∞"
     if column.endswith("support"):
         return f"{number:.2%}" if number >= 0.001 else f"{number * 100:.2g}%"
-    if "confidence" in column:
+    if is_rate(column):
         return f"{number:.1%}"
+    if column == "difference":
+        return f"{number:+.2%}"
     return f"{number:,.2f}" if abs(number) >= 0.1 else f"{number:.2g}"

@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from ..errors import InputError
 from .glossary import meanings
-from .text import figures, is_amount, named, without_passwords
+from .text import figures, is_amount, is_rate, named, without_passwords
 
 # Excel's limits. One more row holds the header.
 MOST_ROWS = 1_048_575
@@ -36,13 +36,14 @@ def write_workbook(
     rows: Iterable[Iterable[Any]],
     settings: Mapping[str, str],
     notices: Sequence[str],
+    numeric: Sequence[str] = (),
 ) -> None:
     # Rows go to disk one by one, beside the draft, which is cleared away whatever happens.
     options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
     said = [*settings.items(), *(("note", notice) for notice in notices)]
     try:
         with xlsxwriter.Workbook(path, options) as book:
-            result = _Sheet(book, kind.capitalize(), columns, figures(columns))
+            result = _Sheet(book, kind.capitalize(), columns, numeric or figures(columns))
             result.sheet.autofilter(0, 0, result.fill(rows), len(columns) - 1)
             _Sheet(book, "Settings", ["setting", "value"]).fill(
                 (name, without_passwords(text)) for name, text in said
@@ -119,12 +120,14 @@ class _Sheet:
 
 
 def _number_format(column: str) -> str:
-    if column.endswith("count") or column in ("size", "rank"):
+    if column.endswith("count") or column in ("size", "rank", "baskets", "served", "customers"):
         return "#,##0"
     if is_amount(column):
         return "#,##0.00"
     if column.endswith("support"):
         return "[<0.001]0.0000%;0.00%"
-    if "confidence" in column:
+    if is_rate(column):
         return "0.0%"
-    return {"p_value": "0.0E+00", "leverage": "0.00000"}.get(column, "#,##0.00")
+    return {"p_value": "0.0E+00", "leverage": "0.00000", "difference": "0.00%"}.get(
+        column, "#,##0.00"
+    )

@@ -1,7 +1,7 @@
 """Which columns a result has, and which more its options need."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..errors import InputError, unknown
 from ..sources.transactions import Transactions
@@ -28,6 +28,8 @@ class Columns:
     # As SQL: the segment columns, and the measures, values and codes.
     segments: list[str]
     computed: list[str]
+    # Those of `shown` that are counts, measures or amounts. The others are names.
+    figures: list[str] = field(default_factory=list)
 
     @classmethod
     def of(
@@ -67,4 +69,5 @@ class Columns:
             [f"{dialect.expression(known[name].formula)} AS {name}" for name in needed]
             + values
             + [f"{sql} AS {name}" for name, sql in codes.items()],
+            [*COUNTS[kind], *shown, *values],
         )

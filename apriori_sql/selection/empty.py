@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import ROUND_FLOOR, Context
 
-from ..errors import listing
+from ..errors import BudgetError, listing
 from ..mining.lattice import Lattice
 from ..options import Question, flag
-from ..options.mining import RuleQuestion
 from ..sources.transactions import Transactions
 from ..statements import Relation
+from .rules import select_rules
 
 # A longer list of items was not typed, and need not all occur.
 MOST_CHECKED = 100
 _NARROWING = [
     name
-    for name in RuleQuestion.options()
+    for name in Question.options()
     if name not in ("measure", "sort", "top", "top_per_antecedent", "max_rules", "correction")
+    and name not in ("min_support", "min_count", "min_rows")
 ]
 
 
@@ -44,19 +46,35 @@ def why_empty(lattice: Lattice, options: Question, rules: bool, filtered: bool) 
         return "The baskets hold no items: each is NULL or excluded."
     if rules and options.max_length == 1:
         return "A rule has two items or more. Raise --max-length."
-    if rules and not lattice.scope.required:
-        most = dialect.step(
-            "rules/best_confidence", subsets=lattice.all_subsets, itemsets=lattice.itemsets
+    if rules and (found := _best_confidences(lattice, options)):
+        # Rounded down, so that the rule passes.
+        enough = Context(2, ROUND_FLOOR).create_decimal(repr(found[-1]))
+        return (
+            f"No rule has a confidence of {float(options.min_confidence):.4g}: the best has "
+            f"{found[0]:.4g}. --min-confidence {enough:f} gives some, and so may a lower support."
         )
-        (confidence,) = engine.fetch(most)[0]
-        if confidence is None:
-            return "No two items are frequent together, so there is no rule. Lower the support."
-        if confidence < options.min_confidence:
-            return (
-                f"No rule has a confidence of {float(options.min_confidence):.4g}: the best has "
-                f"{confidence:.4g}. Lower --min-confidence, or the support."
-            )
+    if rules and not (lattice.scope.required or _has_pairs(lattice)):
+        return "No two items are frequent together, so there is no rule. Lower the support."
     return f"Nothing frequent passes {listing(narrowing)}. Loosen that, or lower the support."
+
+
+def _has_pairs(lattice: Lattice) -> bool:
+    pairs = lattice.engine.dialect.select(lattice.itemsets, "1", "size > 1", limit=1)
+    return bool(lattice.engine.fetch(pairs))
+
+
+def _best_confidences(lattice: Lattice, options: Question) -> list[float]:
+    """Of the first few rules that fail only --min-confidence."""
+    any_confidence = Question.of(options, Question(min_confidence=0))
+    if not (options.max_antecedent or options.significant):
+        # A longer consequent never raises the confidence.
+        any_confidence = Question.of(any_confidence, Question(max_consequent=1))
+    try:
+        rules = select_rules(lattice, any_confidence, lattice.census.lines.naming.labels).rows
+    except BudgetError:
+        return []
+    best = lattice.engine.dialect.select(rules, "confidence", None, ["confidence DESC"], 10)
+    return [confidence for (confidence,) in lattice.engine.fetch(best)]
 
 
 def unknown_items(

@@ -20,12 +20,14 @@ def select_itemsets(lattice: Lattice, options: Question, labels: Relation | None
     valued: Relation = chosen
     if lattice.census.lines.has_value:
         valued = step("value/itemsets", itemsets=chosen, shares=value_shares(lattice, chosen))
+    extremes = step("select/extremes", members=members, level=lattice.levels[0])
     rows = step(
         "select/itemset_rows",
         by=columns.segments,
         measures=columns.computed,
         itemsets=valued,
         names=names(lattice, members, labels, chosen),
+        extremes=extremes if columns.needed != ["support"] else None,
         segments=lattice.segments if columns.by else None,
     )
     return rank(engine, rows, chosen, columns, options)
@@ -36,12 +38,15 @@ def wanted(
 ) -> Relation:
     """Those of the itemsets that have the wanted length and items."""
     max_length = longest(options, rules)
+    # A closure may be longer than any level.
+    if max_length and max_length >= len(lattice.levels) and not lattice.scope.generators_only:
+        max_length = None
     if not (options.min_length or max_length or options.containing):
         return itemsets
     return lattice.engine.dialect.step(
         "select/wanted",
         itemsets=itemsets,
-        min_length=options.min_length or 1,
+        min_length=options.min_length,
         max_length=max_length,
         holding=holding(lattice, members, options.containing),
     )
@@ -57,14 +62,15 @@ def holding(lattice: Lattice, members: Relation, items: tuple[str, ...]) -> Sele
     )
 
 
-def dictionary(lattice: Lattice, labels: Relation | None) -> Select:
+def dictionary(lattice: Lattice, labels: Relation | None, counted: bool = True) -> Select:
     """(id, item, code, count) of each frequent item, under its label if it has one."""
     dialect, lines = lattice.engine.dialect, lattice.census.lines
     items = lines.plain(lattice.items)
     return dialect.step(
         "select/dictionary",
         items=items,
-        level=lattice.levels[0],
+        level=lattice.levels[0] if counted else None,
+        counted=counted,
         **lines.naming.shown(dialect, items),
     )
 
@@ -82,7 +88,7 @@ def names(lattice: Lattice, members: Relation, labels: Relation | None, sets: Re
     select = lattice.engine.dialect.step(
         "select/names",
         members=members,
-        dictionary=dictionary(lattice, labels),
+        dictionary=dictionary(lattice, labels, counted=False),
         sets=None if every else sets,
         labelled=labels is not None,
     )
