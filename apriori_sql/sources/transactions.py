@@ -78,7 +78,8 @@ class Transactions:
         """Rows of (id, segment, item), with the user's own item in place of any code."""
         if not self.codes:
             return items
-        return self.engine.dialect.step("forming/decoded", items=items, codes=self.codes)
+        kept = "coded.id, coded.segment"
+        return self.engine.dialect.step("forming/decoded", kept=kept, coded=items, codes=self.codes)
 
     @property
     def is_excluded(self) -> str | None:
