@@ -7,6 +7,7 @@ from datetime import date, timedelta
 from itertools import pairwise
 
 import oracle
+import psycopg
 import pytest
 from databases import counts, splits
 
@@ -80,9 +81,9 @@ def next_rules(lines, within=99, min_count=2, confidence="0.3"):
     }
 
 
-def found(db, lines, kind="itemsets", **options):
+def found(db, lines, what="itemsets", /, **options):
     with mine(db.connection, table=db.table(lines, COLUMNS), **options) as result:
-        return list(getattr(result, kind)())
+        return list(getattr(result, what)())
 
 
 def scripted(db, table, **options):
@@ -91,7 +92,9 @@ def scripted(db, table, **options):
         return db.replay(script)
     db.connection.execute(apriori_sql.sql(db.name, table=table, max_length=4, into="o", **options))
     cursor = db.connection.execute("SELECT * FROM o")
-    rows = [dict(zip([c[0] for c in cursor.description], r, strict=True)) for r in cursor.fetchall()]
+    rows = [
+        dict(zip([c[0] for c in cursor.description], r, strict=True)) for r in cursor.fetchall()
+    ]
     db.query("DROP TABLE o")
     return rows
 
@@ -261,11 +264,11 @@ def test_rules_about_the_next_basket_can_be_applied(db):
     assert len(recounted) > 20 and recounted == {sides: true[sides] for sides in recounted}
     with pytest.raises(InputError, match="Give --next"):
         apriori_sql.evaluate(db.connection, **given)
-    offered = {item for left, right in recounted if left == {"a"} for item in right}
+    (held,) = min(left for left, right in recounted if left == right)
+    offered = {item for left, right in recounted if left == {held} for item in right}
     for again in (True, False):
-        with apriori_sql.recommend(db.connection, rules="saved", basket="a", next=again) as rows:
-            assert {row["item"] for row in rows} == offered - (set() if again else {"a"})
-    assert "a" in offered
+        with apriori_sql.recommend(db.connection, rules="saved", basket=held, next=again) as rows:
+            assert {row["item"] for row in rows} == offered - (set() if again else {held})
 
 
 def test_a_trace_tells_the_two_baskets_apart(db):
@@ -341,6 +344,25 @@ def test_a_script_compares_text_by_its_bytes(db):
     assert len(expected) == 3
     rows = scripted(db, "collated", rules=False, **options)
     assert sorted(rows, key=str) == sorted(expected, key=str)
+
+
+def test_a_script_stops_at_citext(postgres):
+    postgres.query("CREATE EXTENSION citext")
+    postgres.create("folded", ("tid", "item"), ("int", "citext"), [(1, "a"), (2, "A")])
+    options = {"rules": False, "min_count": 1}
+    assert len(scripted(postgres, "folded", item="CAST(item AS text)", **options)) == 2
+    with pytest.raises(psycopg.Error, match="Write the script again"):
+        scripted(postgres, "folded", **options)
+    postgres.query("ROLLBACK")
+
+
+def test_a_script_stops_at_a_collation_in_spark(spark):
+    table = spark.table([(1, "a"), (2, "A")])
+    spark.query(f"CREATE TABLE folded AS SELECT tid, item COLLATE UTF8_LCASE AS item FROM {table}")
+    options = {"rules": False, "min_count": 1}
+    with pytest.raises(Exception, match="Write the script again"):
+        scripted(spark, "folded", **options)
+    assert len(scripted(spark, "folded", item="CAST(item AS STRING)", **options)) == 2
 
 
 @pytest.mark.parametrize(

@@ -129,3 +129,30 @@ def test_the_command(cli, tmp_path):
     assert "Start with --min-support 20% (2 baskets): 13" in cli("profile", textbook).stdout
     with pytest.raises(InputError, match="does not apply"):
         profile(textbook, min_support=0.1)
+
+
+def test_labels_and_segments(db):
+    rng = random.Random(5)
+    lines = [(n // 3, rng.randrange(4), ["x", "x", "y", None][n // 3 % 4]) for n in range(180)]
+    table = db.table([(*line, f"no. {line[1]}") for line in lines], ("tid", "item", "shop", "name"))
+    found = profile(db.connection, table=table, by="shop", labels="name")
+    assert {row["item"]: row["name"] for row in found.top_items} == {
+        item: f"no. {item}" for item in range(4)
+    }
+    assert found.segments == [
+        {"segment": {"shop": shop}, "baskets": baskets, "items": 4, "lines": 3 * baskets}
+        for shop, baskets in (("x", 30), ("y", 15), (None, 15))
+    ]
+    assert "in 3 of the 3 segments" in found.advice
+    assert "no. 0 (0)" in str(found) and "NULL" in str(found)
+
+
+def test_the_advised_size_leaves_out_the_giant_baskets(duck):
+    table = duck.table(
+        [(n // 2, n % 3, n) for n in range(40)] + [(-1, n, 39) for n in range(150)],
+        ("tid", "item", "at"),
+    )
+    options = {"table": table, "time": "at", "window": 30, "taxonomy": {0: 200}}
+    assert "--max-basket-size 100" in profile(duck.connection, **options).warnings[0]
+    found = profile(duck.connection, **options, max_basket_size=100)
+    assert (found.baskets, found.giant_baskets) == (15, [])

@@ -7,6 +7,7 @@ lazy from rich.padding import Padding
 lazy from rich.table import Table
 lazy from rich.text import Text
 
+from ..mining.encoding import segment_name
 from ..options import percent
 from ..output.text import harmless, readable
 from .findings import Findings
@@ -33,6 +34,8 @@ def show(console: Console, profile: Profile) -> None:
     if profile.items:
         sections.append(("Items in a basket", _sizes(profile, about)))
         sections.append(("Top items", _top_items(profile, about)))
+    if profile.segments:
+        sections.append(("Segments", _segments(profile)))
     if profile.warnings:
         sections.append(("Worth a look", _warnings(profile)))
     if profile.ladder:
@@ -75,9 +78,23 @@ def _sizes(profile: Profile, about: str) -> Table:
 def _top_items(profile: Profile, about: str) -> Table:
     table, most = _table(left=(0, 3)), profile.top_items[0]["count"]
     for row in profile.top_items:
-        name = Text(harmless(str(row["item"])), "cyan")
+        name = Text(harmless(str(row.get("name", row["item"]))), "cyan")
+        if name.plain != (code := harmless(str(row["item"]))) and f"({code})" not in name.plain:
+            name.append(f" ({code})", "dim")
         table.add_row(name, *_counted(row["count"], most, profile, about))
     table.columns[0].no_wrap, table.columns[0].overflow = False, "fold"
+    return table
+
+
+def _segments(profile: Profile) -> Table:
+    title = harmless(" / ".join(profile.segments[0]["segment"]))
+    table = _table(left=(0,), header=(title, "baskets", "items", "lines"))
+    table.columns[0].no_wrap, table.columns[0].overflow = False, "fold"
+    for row in profile.segments:
+        name = Text(harmless(segment_name(tuple(row["segment"].values()))), "cyan")
+        table.add_row(name, *(f"{row[count]:,}" for count in ("baskets", "items", "lines")))
+    if more := (profile.segment_count or 0) - len(profile.segments):
+        table.add_row(f"and {more:,} more", style="dim")
     return table
 
 
@@ -116,7 +133,7 @@ def _table(left: tuple[int, ...], header: tuple[str, ...] = ()) -> Table:
     table = Table(box=None, show_header=bool(header), header_style="dim", pad_edge=False)
     for place in range(max(left) + 1):
         name = header[place] if header else ""
-        table.add_column(name, justify="left" if place in left else "right", no_wrap=True)
+        table.add_column(Text(name), justify="left" if place in left else "right", no_wrap=True)
     return table
 
 

@@ -50,6 +50,9 @@ class Findings:
     top_items: list[dict[str, Any]] = field(default_factory=list)
     suspicious_items: list[dict[str, Any]] = field(default_factory=list)
     giant_baskets: list[dict[str, Any]] = field(default_factory=list)
+    # With --by: how many there are, and the largest few.
+    segment_count: int | None = None
+    segments: list[dict[str, Any]] = field(default_factory=list)
     ladder: list[Rung] = field(default_factory=list)
     suggested_support: float | None = None
     warnings: list[str] = field(default_factory=list)

@@ -8,12 +8,14 @@ from ..errors import BudgetError, listing
 from ..mining.encoding import segment_name
 from ..run import Run
 from ..sources.hierarchy import apply_taxonomy
+from ..sources.naming import Naming
 from ..sources.source import Source
 from ..sources.transactions import Transactions
 from ..statements import Relation, Table
 from .display import Profile
 from .findings import Sizes
 from .ladder import advice, climb, suggested
+from .segments import with_segments
 
 # Above this many lines, a sample of about two thirds as many is studied closely.
 EXACT_LINES = 1_500_000
@@ -54,6 +56,8 @@ def survey(run: Run) -> Profile:
         found = _studied(found, _Tables(engine, lines, items, baskets), run)
     else:
         found = replace(found, advice="There are no items to mine. Check --item and --where.")
+    if lines.by:
+        found = with_segments(found, lines)
     return replace(found, sql=engine.script(engine.journal.statements))
 
 
@@ -88,15 +92,18 @@ def _studied(found: Profile, tables: _Tables, run: Run) -> Profile:
     counts = engine.store(
         "counts", step("profile/counts", items=tables.items, sample=sample, baskets=found.baskets)
     )
-    commonest = dialect.select(counts, order=["count DESC", "item"], limit=TOP_ITEMS)
+    naming = Naming(lines.item_kind == "number", run.labels)
+    named = step("profile/named", counts=counts, **naming.shown(dialect, counts))
+    commonest = dialect.select(named, order=["count DESC", "item"], limit=TOP_ITEMS)
     suspicious, warnings = _suspicious(engine, counts, found.baskets)
     if giants:
         names = [f"{segment_name(tuple(g['tid']))} ({g['size']:,})" for g in giants]
         warnings.append(
             f"Baskets of over {giant:,} items: {_some(names, giant_count)}. "
-            "If they are no real baskets, leave them out with --where."
+            f"If they are no real baskets, leave them out with --max-basket-size {giant}."
         )
-    miner = run.miner(apply_taxonomy(run.source, replace(lines, rows=sample), run.reading))
+    bare = Transactions(engine, sample, lines.tid_names, lines.item_kind, naming=naming)
+    miner = run.miner(apply_taxonomy(run.source, bare, run.reading))
     try:
         ladder = climb(miner, found.baskets, int(studied))
     except BudgetError as refusal:
@@ -111,7 +118,8 @@ def _studied(found: Profile, tables: _Tables, run: Run) -> Profile:
         sizes=replace(sizes, largest=largest[0]["size"]) if largest else sizes,
         top_items=[
             {"item": item, "count": count, "support": count / found.baskets}
-            for item, count in engine.fetch(commonest)
+            | ({"name": name} if naming.labels else {})
+            for item, count, name in engine.fetch(commonest)
         ],
         suspicious_items=suspicious,
         giant_baskets=giants,

@@ -42,7 +42,7 @@ def _sessions(lines: Transactions, gap: Span) -> Transactions:
     stored = engine.store("sessions", sessions)
     engine.drop(lines.rows)
     names = (lines.customer_name or "customer", "session_start")
-    return replace(lines, rows=stored, tid_names=names, window=None)
+    return replace(lines, rows=stored, tid_names=names, numbered=False, window=None)
 
 
 def _without_oversized(lines: Transactions, size: int, of_customer: bool) -> Transactions:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..engines.base import Engine, Listed
+from ..engines.base import Engine, Listed, find_table
 from ..errors import InputError, blamed
 from ..ingest.grid import grid_of
 from ..options import Reading
@@ -14,7 +14,7 @@ from .forming import formed
 from .inference import infer
 from .layouts import reshape
 from .long import computed_layout, long_lines
-from .names import find_table, resolve_table
+from .names import resolve_table
 from .shape import Layout
 from .transactions import Transactions
 lazy from ..ingest.paths import looks_like_file

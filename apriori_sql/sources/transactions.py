@@ -40,6 +40,8 @@ class Transactions:
     has_label: bool = False
     # Likewise `parent`, because --taxonomy names a column.
     has_parent: bool = False
+    # Whether the tids only number the source's rows, and so name nothing outside this run.
+    numbered: bool = False
     # The source's name for the item column.
     item_name: str = "item"
     # Pairs of (child, ancestor), with --taxonomy. With --value too, `rows` then has `origin`.
