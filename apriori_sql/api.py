@@ -10,6 +10,7 @@ from .options.analyses import CompareCommand, RelatedCommand, SubstitutesCommand
 from .options.commands import (
     BasketsCommand,
     EvaluateCommand,
+    ExplainCommand,
     LoadCommand,
     ProfileCommand,
     RecommendCommand,
@@ -24,6 +25,8 @@ lazy from .analyses.substituting import substitution
 lazy from .applying.evaluating import evaluation
 lazy from .applying.recommending import basket_source, recommendations
 lazy from .applying.supporting import support
+lazy from .explaining.explanation import Explanation, as_markdown
+lazy from .explaining.steps import walk
 lazy from .loading import store
 lazy from .mining.lattice import Lattice
 lazy from .output import notebook
@@ -125,6 +128,16 @@ def sql(options: SqlCommand) -> str:
     With no `max_length` it has `levels` levels, and fails if the data needs more.
     """
     return write_script(options)
+
+
+@keywords(ExplainCommand)
+def explain(options: ExplainCommand) -> Explanation:
+    """A real run, step by step: each one's purpose, SQL, rows, time and first rows.
+
+    Print the result, or `save` it as Markdown. It holds no connection.
+    """
+    with closing(Run.open(options.source, options, Journal())) as run, run.working():
+        return Explanation(as_markdown(walk(run, options)), run.input_files())
 
 
 @keywords(LoadCommand)

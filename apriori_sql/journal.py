@@ -4,7 +4,7 @@ import logging
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from .errors import without_passwords
 
@@ -24,9 +24,22 @@ class Statement:
     replay: str | None = None
 
 
+class Candidate(NamedTuple):
+    items: list[Any]
+    frequent: bool
+    # None if it fell short among many baskets.
+    baskets: int | None
+    # If it was pruned: the items without one of which it is not frequent.
+    infrequent_without: list[Any] | None = None
+
+    @property
+    def infrequent_subset(self) -> list[Any]:
+        return [item for item in self.items if [item] != (self.infrequent_without or [])[:1]]
+
+
 @dataclass
 class Level:
-    """One pass of Apriori. `names` lists its itemsets by fate, when traced and few."""
+    """One pass of Apriori. `names` lists its candidates, when traced and few."""
 
     size: int
     joined: int
@@ -34,7 +47,7 @@ class Level:
     counted: int
     frequent: int
     seconds: float
-    names: dict[str, list[tuple[list[Any], int | None]]] = field(default_factory=dict, repr=False)
+    names: list[Candidate] = field(default_factory=list, repr=False)
 
     @property
     def stage(self) -> str:

@@ -1,6 +1,7 @@
 """The commands: what each takes, what it does, and its examples."""
 
 import json
+import sys
 from collections.abc import Callable
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from ..options.analyses import CompareCommand, RelatedCommand, SubstitutesComman
 from ..options.commands import (
     BasketsCommand,
     EvaluateCommand,
+    ExplainCommand,
     ItemsetsCommand,
     LoadCommand,
     ProfileCommand,
@@ -19,7 +21,7 @@ from ..options.commands import (
     RulesCommand,
     SqlCommand,
 )
-from ..options.output import Output, ProfileOutput, Quietness
+from ..options.output import ExplainOutput, Output, ProfileOutput, Quietness
 from ..output.text import counted
 from . import messages
 lazy from ..analyses.companions import companions
@@ -28,6 +30,8 @@ lazy from ..analyses.substituting import substitution
 lazy from ..applying.evaluating import evaluation
 lazy from ..applying.recommending import basket_source, recommendations
 lazy from ..applying.supporting import support
+lazy from ..explaining.explanation import Explanation, as_markdown, check_ending
+lazy from ..explaining.steps import walk
 lazy from ..loading import store
 lazy from ..output.trace import trace_lines
 lazy from ..profiling.display import show
@@ -65,6 +69,19 @@ def _profile(options: ProfileCommand, output: ProfileOutput) -> None:
         print(json.dumps(profile.to_dict(), indent=2, default=str))
     else:
         show(Console(highlight=False), profile)
+
+
+def _explain(options: ExplainCommand, output: ExplainOutput) -> None:
+    if output.output:
+        check_ending(output.output)
+    with opened(options.source, options, Output.of(output)) as run:
+        explanation = Explanation(as_markdown(walk(run, options)), run.input_files())
+    if output.output:
+        explanation.save(output.output)
+    elif sys.stdout.isatty():
+        explanation.show()
+    else:
+        print(explanation)
 
 
 def _load(options: LoadCommand, output: Quietness) -> None:
@@ -119,6 +136,14 @@ COMMANDS = {
         """
   apriori-sql compare shop.duckdb --table lines --by country --non-redundant
   apriori-sql compare shop.duckdb --table lines --by quarter --baseline Q1 --of rules""",
+    ),
+    "explain": Command(
+        "Walk through a real run, with the SQL and first rows of each step.",
+        _explain,
+        (ExplainCommand, ExplainOutput),
+        """
+  apriori-sql explain baskets.csv --min-count 2 --counting join
+  apriori-sql explain shop.duckdb --table lines --min-support 1% --plans --output review.md""",
     ),
     "sql": Command(
         "Print the SQL for a run, without connecting to anything.",

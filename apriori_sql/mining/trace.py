@@ -1,40 +1,36 @@
-"""The itemsets of a small level by name, for --trace."""
+"""The candidates of a small level by name, for --trace and `explain`."""
 
-from typing import Any
-
-from ..journal import Level
+from ..journal import Candidate, Level
 from ..statements import Relation, Table
 from .lattice import Lattice
 
-FEW = 40
+FEW_SETS, FEW_BASKETS = 40, 1000
 
 
 def level_names(
     lattice: Lattice, level: Level, below: Relation | None, joined: Table, candidates: Table | None
-) -> dict[str, list[tuple[list[Any], int | None]]]:
+) -> list[Candidate]:
+    lines = lattice.census.lines
     # The sets of different segments would look alike.
-    if not 0 < level.joined <= FEW or lattice.census.lines.by:
-        return {}
-    engine, step = lattice.engine, lattice.step
+    if not 0 < level.joined <= FEW_SETS or lines.by:
+        return []
     sets: Relation = joined
     if level.size == 1:
-        sets = engine.dialect.select(joined, "segment AS parent, id AS last")
+        sets = lattice.engine.dialect.select(joined, "segment AS parent, id AS last")
     elif level.size == 2:
-        sets = step("level/join", level=below, numbered=joined)
-    rows = engine.fetch(
-        step(
-            "level/trace",
-            joined=sets,
-            candidates=candidates or sets,
-            level=lattice.levels[-1],
-            members=lattice.members,
-            items=lattice.items,
-        )
+        sets = lattice.step("level/join", level=below, numbered=joined)
+    recount, prunes = lattice.census.baskets <= FEW_BASKETS, candidates is not None
+    named = lattice.step(
+        "level/trace",
+        joined=sets,
+        level=lattice.levels[-1],
+        members=lattice.members,
+        items=lattice.items,
+        recount=recount,
+        lines=lines.rows if recount else None,
+        tid=lines.tid,
+        size=level.size,
+        prunes=prunes,
+        subsets=lattice.subsets[-1] if prunes else None,
     )
-    fates = {
-        "joined": rows,
-        "pruned": [row for row in rows if not row[1]],
-        "counted": [row for row in rows if row[1]],
-        "frequent": [row for row in rows if row[2] is not None],
-    }
-    return {fate: [(items, count) for items, _, count in sets] for fate, sets in fates.items()}
+    return [Candidate(*row) for row in lattice.engine.fetch(named)]

@@ -52,6 +52,29 @@ class RulesCommand(ItemsetsCommand, Question):
     pass
 
 
+class Outcome(RuleOptions):
+    """For the commands that serve both kinds of result."""
+
+    title = "Script"
+    rules: Switch = switch(
+        "What the run ends with. Default: the rules.", True, flags="--rules/--itemsets"
+    )
+
+    @property
+    def result(self) -> str:
+        return "rules" if self.rules else "itemsets"
+
+    def check(self) -> None:
+        super().check()
+        if not self.rules:
+            self.refuse(RuleOptions.options(), "is for rules, and this run ends with the itemsets")
+
+
+class ExplainCommand(RulesCommand, Outcome):
+    title = "Script"
+    plans: Switch = switch("Add the engine's plan of each step, with its actual rows.")
+
+
 class SqlCommand(
     BasketOptions,
     ItemOptions,
@@ -60,7 +83,7 @@ class SqlCommand(
     Thresholds,
     Ranking,
     Constraints,
-    RuleOptions,
+    Outcome,
     Counting,
     Configurable,
 ):
@@ -84,20 +107,9 @@ class SqlCommand(
         parse=str,
         default="duckdb",
     )
-    rules: Switch = switch(
-        "What the script ends with. Default: the rules.", True, flags="--rules/--itemsets"
-    )
-
-    @property
-    def result(self) -> str:
-        return "rules" if self.rules else "itemsets"
 
     def check(self) -> None:
         super().check()
-        if not self.rules:
-            self.refuse(
-                RuleOptions.options(), "is for rules, and the script ends with the itemsets"
-            )
         if self.max_length:
             self.refuse(["levels"], "has no effect beside --max-length")
         if self.function:

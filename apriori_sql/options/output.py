@@ -22,6 +22,10 @@ class ProfileOutput(Record):
     format: Text = choice("table|json", "For stdout.", "table")
 
 
+class ExplainOutput(Quietness):
+    output: File = option("FILE", Path, "A .md file.", flags="--output -o")
+
+
 class Output(Record):
     output: File = option(
         "FILE", Path, "A .csv .json .jsonl .parquet .xlsx or .html file.", flags="--output -o"

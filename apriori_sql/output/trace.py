@@ -14,12 +14,20 @@ def trace_lines(counting: str, levels: Sequence[Level]) -> list[str]:
             for fate in ("joined", "pruned", "counted", "frequent")
         )
         lines.append(f"{level.stage}: {sizes} ({level.seconds * 1000:,.0f} ms)")
-        for fate, sets in level.names.items():
+        fates = {
+            "joined": level.names,
+            "pruned": [each for each in level.names if each.infrequent_without],
             # With nothing pruned, the counted sets are the joined ones.
-            if sets and (fate != "counted" or level.pruned):
-                named = (
-                    f"{{{item_list(items)}}}" + (f" {count:,}" if fate == "frequent" else "")
-                    for items, count in sets
-                )
-                lines.append(f"  {fate:<9}{'  '.join(named)}")
+            "counted": [
+                each for each in level.names if level.pruned and not each.infrequent_without
+            ],
+            "frequent": [each for each in level.names if each.frequent],
+        }
+        for fate, sets in fates.items():
+            named = (
+                f"{{{item_list(each.items)}}}"
+                + (f" {each.baskets:,}" if fate == "frequent" else "")
+                for each in sets
+            )
+            lines += [f"  {fate:<9}{'  '.join(named)}"] * bool(sets)
     return lines

@@ -1,0 +1,1 @@
+"""`explain`: a real run, step by step."""
