@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from datetime import UTC, datetime
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
+lazy import json
+lazy from importlib.metadata import version
 
-from .errors import InputError
+from .errors import InputError, without_passwords
 from .journal import Level, Statement
 from .output import files, frames
 from .run import Answer, Run
@@ -123,7 +126,9 @@ class Rows:
             journal = self._engine.journal
             journal.begin("Result")
             first = len(journal.statements)
-            self._length = self._engine.publish(self._answer.selection.rows, table, replace)
+            self._length = self._engine.publish(
+                self._answer.selection.rows, table, replace, self._provenance()
+            )
             # The script of other rows must not write this table.
             for statement in journal.statements[first:]:
                 if statement.role == "step":
@@ -134,6 +139,16 @@ class Rows:
     def sql(self) -> str:
         """The statements that ran, as a script that replays and gives these rows."""
         return self._run.script(self._statements(), self.kind, self.settings)
+
+    def _provenance(self) -> str | None:
+        """When and how the rows were made, for their table's comment."""
+        if not self.baskets:
+            # A script, which runs at another time.
+            return None
+        made = {"made_by": f"apriori-sql {version('apriori-sql')}", "kind": self.kind}
+        made["made_at"] = datetime.now(UTC).isoformat(timespec="seconds")
+        said = {name: without_passwords(text) for name, text in self.settings.items()}
+        return json.dumps(made | said | {"baskets": self.baskets}, ensure_ascii=False)
 
     def _statements(self) -> list[Statement]:
         engine = self._engine

@@ -31,7 +31,7 @@ from .sources.opening import open_source
 from .sources.source import Source
 from .sources.target import check_target
 from .sources.transactions import Transactions
-from .statements import Relation, Select
+from .statements import Relation, Select, Table
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,17 @@ class Run:
     def lines(self) -> Transactions:
         """As the source gives them."""
         self.journal.begin("Read the source")
-        return self.source.transactions(self.reading)
+        lines = self.source.transactions(self.reading)
+        # The miner reads them within one snapshot. Any other command needs a copy that stays.
+        if self.engine.is_steady or self._mines or isinstance(lines.rows, Table):
+            return lines
+        return replace(
+            lines, rows=self.engine.store("lines", self.engine.dialect.select(lines.rows))
+        )
+
+    @property
+    def _mines(self) -> bool:
+        return isinstance(self.options, Mining)
 
     @cached_property
     def transactions(self) -> Transactions:
@@ -111,8 +121,11 @@ class Run:
         patterns = (os.path.expanduser(name) for name in named)
         return [*self.source.paths, *(Path(path) for p in patterns for path in (p, *glob(p)))]
 
-    def check_target(self, table: str, replace: bool) -> None:
-        check_target(self.source.database, table, replace, self.reading, self.lookups)
+    def check_target(self, table: str, replacing: bool) -> None:
+        if replacing and self._mines and self.source.database:
+            # The engine knows what these read, and a refusal should not wait for the mining.
+            _ = self.transactions, self.labels
+        check_target(self.source.database, table, replacing)
 
     # What is mined
 

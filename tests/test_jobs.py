@@ -1,9 +1,12 @@
 """What a scheduled job relies on: its settings, its guards, and its secrets."""
 
+import json
 import random
 import signal
 import subprocess
 import sys
+from datetime import UTC, datetime
+from importlib.metadata import version
 
 import oracle
 import pytest
@@ -54,6 +57,22 @@ def test_a_poor_result_leaves_the_old_table(db, options, message):
     ):
         result.rules().into("prod", replace=True)
     assert db.query("SELECT kept FROM prod") == [(1,)]
+
+
+def test_a_result_table_says_how_it_was_made(db):
+    query = f"SELECT * FROM {db.baskets(['ab', 'ab'])} WHERE item <> 'password=hunter2'"
+    with apriori_sql.mine(db.connection, query=query, min_count=2) as result:
+        result.rules().into("prod")
+    ((comment,),) = db.query(
+        "SELECT comment FROM duckdb_tables() WHERE table_name = 'prod'"
+        if db.name == "duckdb"
+        else "SELECT obj_description('prod'::regclass)"
+    )
+    made = json.loads(comment)
+    assert (made["kind"], made["baskets"], made["--min-count"]) == ("rules", 2, "2")
+    assert made["--query"] == query.replace("hunter2", "***")
+    assert made["made_by"] == f"apriori-sql {version('apriori-sql')}"
+    assert abs(datetime.now(UTC) - datetime.fromisoformat(made["made_at"])).total_seconds() < 60
 
 
 def test_every_condition_holds_and_other_options_are_given_once(cli):

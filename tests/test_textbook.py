@@ -36,7 +36,7 @@ def test_han_and_kamber(db, counting):
         }
         rules = arrows(result.rules(min_confidence=0.7))
         assert rules == {"4>2", "5>1", "5>2", "5>1 2", "1 5>2", "2 5>1"}
-        counted = [items for items, _ in result.levels[2].names["counted"]]
+        counted = [each.items for each in result.levels[2].names if not each.infrequent_without]
         assert counted == [["1", "2", "3"], ["1", "2", "5"]]
 
 

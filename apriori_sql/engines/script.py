@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from ..journal import Journal
 from ..statements import Column, Dialect, Relation, Select
-from .base import WORK_PREFIX, Engine, Listed, Row
+from .base import WORK_PREFIX, Engine, Existing, Listed, Row
 
 
 class Script(Engine):
@@ -25,7 +25,7 @@ class Script(Engine):
     def tables(self) -> list[Listed]:
         return []
 
-    def publish(self, rows: Select, name: str, replace: bool) -> int | None:
+    def write(self, rows: Select, name: str, existing: Existing, comment: str | None) -> int | None:
         target = self.dialect.table_name(name)
         return self.execute(f"CREATE TABLE {target} AS\n{self.complete(rows)}", rows.purpose)
 

@@ -57,7 +57,7 @@ def as_markdown(walk: Walk) -> str:
     parts = [
         f"# {_text(walk.question)}",
         "\n".join(f"- {_text(name)}: {_text(text)}" for name, text in walk.settings.items()),
-        "Each step stores one work table. Its first rows are shown with items in place of their ids.",
+        "Each step stores a work table. Its first rows are shown with items in place of ids.",
     ]
     levels = {level.stage: level for level in walk.levels}
     stages = [

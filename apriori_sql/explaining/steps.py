@@ -78,7 +78,8 @@ def walk(run: Run, options: ExplainCommand) -> Walk:
     )
     steps.append(looked_at("result", final, result, result))
     question = f"The {options.result} of {run.reading.table or run.source.title}"
-    return Walk(question, answer.settings, answer.lattice.report, steps, names.spell)
+    settings = {name: text for name, text in answer.settings.items() if name != "--trace"}
+    return Walk(question, settings, answer.lattice.report, steps, names.spell)
 
 
 class _Names:
@@ -86,7 +87,7 @@ class _Names:
 
     def __init__(self, lattice: Lattice, labelled: Relation) -> None:
         self._lattice, fetch, select = lattice, lattice.engine.fetch, lattice.engine.dialect.select
-        codes = dict(fetch(select(lattice.items, "id, item")))
+        codes: dict[int, Any] = dict(fetch(select(lattice.items, "id, item")))
         self._by_id = codes | dict(fetch(select(labelled, "id, item")))
         self._by_code = {code: self._by_id[id] for id, code in codes.items()}
 
@@ -118,7 +119,7 @@ class _Names:
                 return self._by_id.get(cell, cell)
             return [self._by_id[id] for id in cell] if coded and column == "items" else cell
 
-        return [tuple(map(named, columns, row)) for row in rows]
+        return [tuple(map(named, columns, row, strict=True)) for row in rows]
 
 
 def _braced(items: Iterable[Any]) -> str:

@@ -135,6 +135,7 @@ class LoadCommand(BasketOptions, FileOptions, Valuation, Resources, Configurable
         "TABLE", "The table to create.", kw_only=True, parse=values.name
     )
     replace: Switch = switch("Replace that table if it exists.")
+    append: Switch = switch("Add to that table if it exists.")
 
 
 class ProfileCommand(OfSource, BasketOptions, FileOptions, ItemOptions, Exclusion, Execution):

@@ -60,6 +60,9 @@ def rank(
             narrowed = dialect.select(narrowed, shown, order=best, limit=top)
     if narrowed is not rows:
         with blamed("--filter") if options.filter else nullcontext():
+            if options.filter:
+                # So that the engine knows which tables it reads.
+                engine.columns(narrowed)
             counted = engine.store("ranked", Select(narrowed.text, "The rows that were asked for."))
         rows = dialect.select(counted)
     order = [f"{name} NULLS LAST" for name in by] + best

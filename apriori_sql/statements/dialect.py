@@ -172,10 +172,6 @@ class Dialect:
         """What the user's SQL has in quotes, where it would name a file."""
         return parsing.quoted(self.name, sql)
 
-    def tables_read(self, sql: str) -> set[tuple[str, ...]]:
-        """The names in parts, in lower case. Where the SQL cannot be parsed, every word in it."""
-        return parsing.tables_read(self.name, sql)
-
     # Work tables and scripts
 
     def creation(self, name: str, sql: str) -> list[str]:

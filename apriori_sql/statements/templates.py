@@ -65,4 +65,11 @@ def _bound(line: str, bindings: Mapping[str, Binding]) -> str:
             return (f",\n{indent}" if alone else ", ").join(columns)
         return str(given).replace("\n", KEPT_BREAK)
 
-    return PARAMETER.sub(value, line)
+    text = PARAMETER.sub(value, line)
+    if "\n" in text:
+        # Around a nested SELECT of several lines, each clause starts a line.
+        for clause in re.finditer(r"(?<=\S) (?=FROM :|WHERE |GROUP BY )", line):
+            before, after = line[: clause.start()], line[clause.end() :]
+            if before.count("(") == before.count(")") and "'" not in before and "--" not in before:
+                return bound(f"{before}\n{indent}{after}", bindings)
+    return text
