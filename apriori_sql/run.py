@@ -29,6 +29,7 @@ from .selection.workable import workable
 from .sources.hierarchy import apply_taxonomy, read_labels
 from .sources.opening import open_source
 from .sources.source import Source
+from .sources.succession import paired
 from .sources.target import check_target
 from .sources.transactions import Transactions
 from .statements import Relation, Select, Table
@@ -99,8 +100,8 @@ class Run:
 
     @cached_property
     def transactions(self) -> Transactions:
-        """The lines with their categories and exclusions."""
-        lines = apply_taxonomy(self.source, self.lines, self.reading)
+        """The lines with their categories and exclusions, and with --next in pairs of baskets."""
+        lines = paired(apply_taxonomy(self.source, self.lines, self.reading), self.reading)
         pin(self.engine, lines.rows, [*lines.tid, *lines.by, "item"])
         return lines
 
@@ -209,7 +210,9 @@ class Run:
 
     def _check_baskets(self, baskets: int) -> None:
         if not baskets:
-            cause = "no row passes --where" if self.reading.where else "no row has a tid"
+            narrowing = ("where", "within", "next", "max_basket_size")
+            given = [flag(name) for name in narrowing if name in self.reading.given()]
+            cause = f"nothing passes {' and '.join(given)}" if given else "no row has a tid"
             raise InputError(
                 f"There are no baskets: {cause} in {self.source.title}. Nothing was written. "
                 "Check that the source is loaded."

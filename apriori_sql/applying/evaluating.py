@@ -13,6 +13,7 @@ from ..statements import Dialect, Relation, union
 from ..statements.measures import extras, measures
 from .matching import Matched, match
 from .saved import ORIGINALS, read_rules
+from .succession import refuse_repurchases
 
 # A mined rule always occurs, but a recounted one may not. A measure is NULL unless this holds.
 DEFINED = {
@@ -32,6 +33,7 @@ def evaluation(run: Run, options: EvaluateCommand) -> Answer:
     saved = read_rules(run.source, options.rules)
     kept = [f"{dialect.expression(saved.measure(old))} AS {new}" for new, old in ORIGINALS.items()]
     matched = match(run, saved, kept, in_every_segment=True)
+    refuse_repurchases(engine, matched.members)
     columns = _columns(dialect, matched, options)
     sets = union([matched.members, step("apply/wholes", members=matched.members)])
     held = containment(engine, sets, matched.baskets)

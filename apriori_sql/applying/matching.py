@@ -11,6 +11,7 @@ from ..sources.transactions import Transactions
 from ..statements import Column, Relation, Table
 from .items import is_respelled, notice_absent, own_type, paired_items
 from .saved import SIDES, Saved
+from .succession import ahead, decoded
 
 MAX_RULE_ITEMS = 100
 
@@ -60,17 +61,20 @@ def match(
     """
     engine, step, lines = run.engine, run.engine.dialect.step, run.transactions
     segment_columns = _segment_columns(saved, lines, in_every_segment)
-    types = {column.name: column for column in engine.columns(lines.rows)}
     census = count_baskets(lines)
+    plain = decoded(census)
+    types = {column.name: column for column in engine.columns(plain.lines.rows)}
 
     engine.journal.begin("Match the rules' items")
     rules = _numbered_rules(census, saved, segment_columns, types, measures)
-    sides, paired, naming = paired_items(census, saved, rules, types["item"], typed)
+    sides, paired, naming = paired_items(plain, saved, rules, types["item"], typed)
     members = engine.store("members", step("apply/members", sides=sides, items=paired))
     shown = step("apply/dictionary", items=paired, **naming.shown(engine.dialect, paired))
     items = engine.store("dictionary", shown)
     if census.baskets and not typed:
         notice_absent(census, items)
+    if run.options.given().get("next"):
+        members, items = ahead(lines, members, items)
     baskets = step(
         "apply/baskets",
         key=[f"lines.{column}" for column in census.key],

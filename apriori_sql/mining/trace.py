@@ -19,13 +19,16 @@ def level_names(
         sets = lattice.engine.dialect.select(joined, "segment AS parent, id AS last")
     elif level.size == 2:
         sets = lattice.step("level/join", level=below, numbered=joined)
-    recount, prunes = lattice.census.baskets <= FEW_BASKETS, candidates is not None
+    recount = lattice.census.baskets <= FEW_BASKETS and not lines.codes
+    prunes = candidates is not None
     named = lattice.step(
         "level/trace",
         joined=sets,
         level=lattice.levels[-1],
         members=lattice.members,
-        items=lattice.items,
+        items=lattice.step("forming/traced", items=lines.plain(lattice.items))
+        if lines.codes
+        else lattice.items,
         recount=recount,
         lines=lines.rows if recount else None,
         tid=lines.tid,

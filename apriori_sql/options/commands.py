@@ -11,6 +11,7 @@ from .group import (
     Text,
     Texts,
     argument,
+    choice,
     option,
     several,
     switch,
@@ -29,7 +30,7 @@ from .mining import (
     RuleOptions,
     Thresholds,
 )
-from .reading import BasketOptions, Reading
+from .reading import BasketOptions, Reading, Succession
 
 MOST_LEVELS = 64
 _RULES = "A table or file of rules, as `rules` writes them."
@@ -76,7 +77,7 @@ class ExplainCommand(RulesCommand, Outcome):
 
 
 class SqlCommand(
-    BasketOptions,
+    Succession,
     ItemOptions,
     Exclusion,
     Valuation,
@@ -139,9 +140,7 @@ class LoadCommand(BasketOptions, FileOptions, Valuation, Resources, Configurable
 
 
 class ProfileCommand(OfSource, BasketOptions, FileOptions, ItemOptions, Exclusion, Execution):
-    def check(self) -> None:
-        super().check()
-        self.refuse(("by", "labels"), "does not apply to a profile")
+    pass
 
 
 class Applying(BasketOptions, FileOptions, ItemOptions, Execution, Expectation, Configurable):
@@ -162,9 +161,11 @@ class RecommendCommand(Applying):
     )
     filter: Texts = several("SQL", _RULE_FILTER)
     exclude: Texts = several("ITEM", "Never recommend it.")
+    fill: Text = choice("popular", "Fill short lists with best sellers.")
+    next: Switch = switch("The rules are about the next basket, so an item may come again.")
 
 
-class EvaluateCommand(Applying, OfSource, Exclusion, Ranking):
+class EvaluateCommand(Applying, Succession, OfSource, Exclusion, Ranking):
     rules: Anything = argument("R", _RULES, kw_only=True)
 
 

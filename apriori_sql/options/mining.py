@@ -27,6 +27,9 @@ class Constraints(Group):
     min_length: Whole = option("N", values.whole, "Fewest items in an itemset or rule.")
     max_length: Whole = option("N", values.whole, "Most items in an itemset or rule.")
     containing: Texts = several("ITEM", "Require one of these items.")
+    min_customers: Whole = option(
+        "N", values.whole, "Keep results whose baskets come from this many --customer values."
+    )
     kind: Option[str, str] = choice("all|closed|maximal|generators", "Which itemsets.", "all")
 
     def check(self) -> None:
@@ -129,6 +132,3 @@ class Question(ItemsetQuestion, RuleOptions, RuleBudget):
         # A new support stands for both ways of giving one.
         cleared = Thresholds(min_support=None, min_count=None) if changes.has_support else Group()
         return Question.of(self, cleared, changes)
-
-
-RuleQuestion = Question

@@ -33,12 +33,18 @@ class Columns:
 
     @classmethod
     def of(
-        cls, kind: str, lines: Transactions, sort: str, asked: Sequence[str], filters: Sequence[str]
+        cls,
+        kind: str,
+        lines: Transactions,
+        sort: str,
+        asked: Sequence[str],
+        filters: Sequence[str],
+        customers: bool = False,
     ) -> Columns:
         """`asked` are the extra measures."""
         dialect = lines.engine.dialect
         known, by = measures(kind), list(lines.by_names)
-        values = VALUES[kind] * lines.has_value
+        values = VALUES[kind] * lines.has_value + ["customers"] * customers
         codes = CODES[kind] if lines.naming.labels else {}
         fixed = [*ITEMS[kind], *COUNTS[kind]]
         for name in by:
@@ -53,6 +59,8 @@ class Columns:
         if sort.lower() not in sortable:
             if sort.lower() in VALUES[kind]:
                 raise InputError(f"--sort {sort} needs --value, such as 'quantity * price'.")
+            if sort.lower() == "customers":
+                raise InputError("--sort customers needs --customer and --min-customers.")
             raise unknown("column to sort by", sort, sortable.values())
         sort = sortable[sort.lower()]
         asked = extras(kind) if "all" in asked else asked

@@ -23,6 +23,8 @@ _NARROWING = [
 
 def why_empty(lattice: Lattice, options: Question, rules: bool, filtered: bool) -> str:
     engine, dialect, census = lattice.engine, lattice.engine.dialect, lattice.census
+    if not census.baskets and census.lines.codes:
+        return "No customer has a next basket. Check --customer, and --within if it is given."
     if not census.baskets:
         cause = "no row passes --where" if filtered else "the source has no row with a tid"
         return f"There are no baskets: {cause}."
@@ -102,8 +104,9 @@ def absent(lines: Transactions, names: Sequence[str]) -> list[str]:
     if not names:
         return []
     engine, dialect, naming = lines.engine, lines.engine.dialect, lines.naming
-    held = dialect.select(lines.rows, "DISTINCT item")
-    held = dialect.select(held, naming.spelled(dialect, "item"), lines.among("item", tuple(names)))
+    held = dialect.select(lines.codes or lines.rows, "DISTINCT item")
+    named = naming.among(dialect, "item", tuple(names))
+    held = dialect.select(held, naming.spelled(dialect, "item"), named)
     codes = {code for (code,) in engine.fetch(held)}
     meant = engine.fetch(naming.meanings(dialect, dialect.literals(names))) if naming.labels else []
     labels = {name for name, code in meant if code in codes}

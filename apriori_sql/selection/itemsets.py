@@ -3,6 +3,7 @@
 from ..mining.lattice import Lattice
 from ..options import Question
 from ..statements import Relation, Select, Table
+from .customers import with_customers
 from .kinds import of_kind
 from .question import columns_for, longest
 from .ranking import Selection, rank
@@ -15,6 +16,8 @@ def select_itemsets(lattice: Lattice, options: Question, labels: Relation | None
     engine.journal.begin("Select the itemsets")
     itemsets, members = of_kind(lattice, options.kind)
     chosen = wanted(lattice, itemsets, members, options, rules=False)
+    if options.min_customers:
+        chosen = with_customers(lattice, chosen, "id", options.min_customers)
     if isinstance(chosen, Select):
         chosen = engine.store("chosen", chosen)
     valued: Relation = chosen

@@ -1,5 +1,6 @@
 """What a question needs: how little mining, and which columns."""
 
+from ..errors import InputError
 from ..mining.lattice import RuleLimit, Scope
 from ..options import Question, Reading
 from ..sources.transactions import Transactions
@@ -17,9 +18,10 @@ def scope_of(options: Question, rules: bool, reading: Reading) -> Scope:
     depth = longest(options, rules)
     closures = options.kind in ("closed", "maximal")
     constraints = [options.containing, *[options.antecedent, options.consequent] * rules]
-    # A closure could hold an item with its ancestor, and has no baskets of its own to value.
-    needs_all = rules or reading.taxonomy is not None or bool(reading.value)
-    every = options.kind == "all" and not (options.containing or options.min_length)
+    # A closure could hold an item with its ancestor, and has no baskets of its own.
+    needs_baskets = bool(reading.value or options.min_customers)
+    needs_all = rules or reading.taxonomy is not None or needs_baskets
+    every = options.kind == "all" and not (options.containing or options.min_length or reading.next)
     return Scope(
         # Whether a set is closed shows one level up.
         depth=depth and depth + closures,
@@ -38,5 +40,14 @@ def is_top_k(options: Question) -> bool:
 
 
 def columns_for(kind: str, lines: Transactions, options: Question) -> Columns:
+    if lines.codes and kind != "rules":
+        raise InputError(
+            "With --next, an itemset would not say which basket an item is in. "
+            "Ask for rules; --min-confidence 0 gives them all."
+        )
+    if options.min_customers and not lines.customer_name:
+        raise InputError("--min-customers needs --customer, the column that says who bought.")
     sort = options.sort or ("lift" if kind == "rules" and not is_top_k(options) else "count")
-    return Columns.of(kind, lines, sort, options.measure, options.filter)
+    return Columns.of(
+        kind, lines, sort, options.measure, options.filter, bool(options.min_customers)
+    )

@@ -8,11 +8,13 @@ from ..mining.budget import TooMany, fitting_length
 from ..mining.lattice import Lattice, RuleLimit
 from ..options import Question, ratio
 from ..statements import Relation, Select, Table, union
+from .customers import with_customers
 from .itemsets import holding, names, wanted
 from .kinds import of_kind
 from .question import columns_for
 from .ranking import Selection, rank
 from .redundancy import with_generalizations
+from .succession import forward, movable
 from .value import value_shares
 
 
@@ -23,6 +25,8 @@ def select_rules(lattice: Lattice, options: Question, labels: Relation | None) -
     chosen = engine.store("rules", _passing(lattice, options))
     if options.non_redundant or "improvement" in columns.needed:
         chosen = with_generalizations(lattice, chosen, drop_redundant=options.non_redundant)
+    if options.min_customers:
+        chosen = with_customers(lattice, chosen, "itemset", options.min_customers)
     rules: Relation = chosen
     if "p_value" in columns.needed and not options.significant:
         rules = engine.store("tested", step("rules/fisher", rules=rules))
@@ -52,7 +56,7 @@ def _passing(lattice: Lattice, options: Question) -> Select:
     splits = _splits(lattice, itemsets, Fraction(0) if tested else options.min_confidence, options)
     rules = step(
         "rules/counts",
-        rules=union(splits),
+        rules=forward(lattice, union(splits)),
         itemsets=lattice.up_to(len(splits)),
         max_antecedent=options.max_antecedent,
         antecedents=holding(lattice, members, options.antecedent),
@@ -85,16 +89,17 @@ def _splits(
     engine, step = lattice.engine, lattice.engine.dialect.step
     depth = len(lattice.levels)
     most = min(options.max_consequent or depth, depth - 1)
-    subsets = lattice.all_subsets
+    subsets = movable(lattice, lattice.all_subsets)
     rules = step("rules/first", subsets=subsets, itemsets=itemsets, **ratio(confidence))
     splits: list[Relation] = []
     made, last = 0, lattice.size
     for size in range(1, max(most, 1) + 1):
         if splits:
+            shorter = union(lattice.subsets[1 : depth - size + 1], "id, dropped, subset, count")
             rules = step(
                 "rules/grow",
                 rules=splits[-1],
-                subsets=union(lattice.subsets[1 : depth - size + 1], "id, dropped, subset, count"),
+                subsets=movable(lattice, shorter),
                 level=lattice.levels[size - 1],
                 **ratio(confidence),
             )
