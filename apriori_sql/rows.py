@@ -30,6 +30,7 @@ class Rows:
         self._publishing: list[Statement] = []
         with self._working():
             self.kind, self.columns = self._answer.selection.kind, self._answer.selection.columns
+            self.figures = self._answer.selection.figures
 
     @property
     def baskets(self) -> int:
@@ -168,7 +169,9 @@ class Rows:
         workbook.check_length(self.kind, len(self))
         rows = (row for batch in self._engine.stream(self._ordered()) for row in batch)
         notices = self._engine.journal.notices
-        workbook.write_workbook(path, self.kind, self.columns, rows, self.settings, notices)
+        workbook.write_workbook(
+            path, self.kind, self.columns, rows, self.settings, notices, self.figures
+        )
 
     def _write_report(self, path: Path) -> None:
         engine, digested = self._engine, self._digests()

@@ -26,7 +26,7 @@ from .selection.ranking import Selection
 from .selection.rules import select_rules
 from .selection.top import most_frequent
 from .selection.workable import workable
-from .sources.hierarchy import apply_taxonomy, read_labels
+from .sources.hierarchy import apply_taxonomy
 from .sources.opening import open_source
 from .sources.source import Source
 from .sources.succession import paired
@@ -76,7 +76,7 @@ class Run:
         with self.engine.working():
             if self._epoch != self.engine.epoch:
                 self._epoch, self._kept = self.engine.epoch, None
-                for name in ("lines", "transactions", "labels"):
+                for name in ("lines", "transactions"):
                     vars(self).pop(name, None)
             yield
 
@@ -105,9 +105,9 @@ class Run:
         pin(self.engine, lines.rows, [*lines.tid, *lines.by, "item"])
         return lines
 
-    @cached_property
+    @property
     def labels(self) -> Relation | None:
-        return read_labels(self.source, self.lines, self.reading.labels)
+        return self.transactions.naming.labels
 
     @property
     def lookups(self) -> tuple[Any, ...]:

@@ -1,7 +1,6 @@
 """Runs a command, and sends its rows where the output options say."""
 
 import os
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -13,7 +12,7 @@ lazy from rich.console import Console
 from ..journal import NO_REPLAY, Journal
 from ..options import Group
 from ..options.output import Output, Record
-from ..output.files import check_destination, draft, output_format, replacing
+from ..output.files import check_destination, draft, output_format, print_file, replacing
 from ..output.text import counted
 from ..rows import Rows
 from ..run import Answer, Run
@@ -84,7 +83,11 @@ def _print(rows: Rows, format: str | None, asked: dict[str, Any]) -> None:
         best = rows.head(max(SCREEN_ROWS, asked.get("top", 0)))
         messages.clear_progress()
         print_rows(
-            Console(), rows.columns, best, [asked.get("sort", ""), *asked.get("measure", ())]
+            Console(),
+            rows.columns,
+            best,
+            [asked.get("sort", ""), *asked.get("measure", ())],
+            rows.figures,
         )
         if more := len(rows) - len(best):
             print(f"… and {more:,} more. See them all with --format csv or --output.")
@@ -92,5 +95,4 @@ def _print(rows: Rows, format: str | None, asked: dict[str, Any]) -> None:
     with draft(f"rows.{format}") as path:
         rows.save(path)
         messages.clear_progress()
-        with path.open("rb") as file:
-            shutil.copyfileobj(file, sys.stdout.buffer)
+        print_file(path)

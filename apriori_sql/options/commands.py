@@ -169,7 +169,7 @@ class EvaluateCommand(Applying, Succession, OfSource, Exclusion, Ranking):
     rules: Anything = argument("R", _RULES, kw_only=True)
 
 
-class BasketsCommand(Applying, OfSource):
+class BasketsCommand(Applying, OfSource, Exclusion):
     antecedent: Texts = several("ITEM", "An item on the left.")
     consequent: Texts = several("ITEM", "An item on the right.")
     rules: Anything = option("R", values.as_given, _RULES)

@@ -1,7 +1,7 @@
 """--filter, --sort, --top and --top-per-antecedent."""
 
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..engines.base import Engine
 from ..errors import blamed
@@ -23,6 +23,8 @@ class Selection:
     order: list[str]
     # A relation with as many rows, which is cheaper to count.
     counted: Relation
+    # The columns of counts, measures and amounts. The others are names, even if they are numbers.
+    figures: list[str] = field(default_factory=list)
 
     def ordered(self, dialect: Dialect, limit: int | None = None) -> Select:
         return Select(
@@ -66,4 +68,4 @@ def rank(
             counted = engine.store("ranked", Select(narrowed.text, "The rows that were asked for."))
         rows = dialect.select(counted)
     order = [f"{name} NULLS LAST" for name in by] + best
-    return Selection(columns.kind, rows, columns.shown, order, counted)
+    return Selection(columns.kind, rows, columns.shown, order, counted, columns.figures)
