@@ -39,7 +39,8 @@ def _function(dialect: Dialect, options: SqlCommand, name: str) -> str:
     opening, closing = run.engine.frame()
     parts = {
         "steps": script(run.journal.statements),
-        "result": _statement(run, selection),
+        # Like a table, its rows have no order.
+        "result": run.engine.complete(selection.rows),
         "cleanup": "".join(f"{sql};" for sql in closing if sql.startswith("DROP")),
         "columns": columns,
     }

@@ -117,7 +117,9 @@ def test_a_function_mines_at_any_thresholds(db, options):
             rows = result.rules(min_confidence=exact[1]) if rules else result.itemsets()
             expected = [tuple(row.values()) for row in rows]
         arguments = f"{support}, {confidence}" if rules else support
-        assert expected and db.query(f"SELECT * FROM mined({arguments})") == expected
+        assert expected and sorted(db.query(f"SELECT * FROM mined({arguments})")) == sorted(
+            expected
+        )
     with pytest.raises(Exception, match="shares up to 1"):
         db.query(f"SELECT * FROM mined({'5, 0.5' if rules else '0'})")
 
