@@ -11,8 +11,8 @@ from .engines.duckdb import DuckDB
 from .engines.registry import connect
 from .engines.server import write_across
 from .errors import InputError
-from .ingest.grid import distinct_names
 from .ingest.paths import has_data_extension
+from .ingest.raw import distinct_names
 from .journal import Journal
 from .options import Execution
 from .options.commands import LoadCommand

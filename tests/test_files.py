@@ -295,7 +295,7 @@ def test_parquet_keeps_its_types(tmp_path):
     path = tmp_path / "data"
     rows = "SELECT DATE '2024-01-01' AS tid, unnest([' 7 ', '8']) AS item"
     duckdb.connect().execute(f"COPY ({rows}) TO '{path}' (FORMAT parquet)")
-    assert baskets_of(path) == {date(2024, 1, 1): {"7", "8"}}
+    assert baskets_of(path) == {date(2024, 1, 1): {" 7 ", "8"}}
 
 
 def test_arff(file):
@@ -312,8 +312,8 @@ def test_one_line_says_how_the_file_was_read(file):
     remarks = []
     lines_of(file("Sales\n" + LONG + ",lost\n"), Journal(on_remark=remarks.append))
     assert remarks == [
-        "Read data.csv as CSV, long layout (tid order, item product): 3 baskets, 4 items, "
-        "skipped 1 title row and 1 row with no tid."
+        "Read data.csv as CSV, long layout (tid order, item product, header on line 2): "
+        "3 baskets, 4 items, skipped 1 title row and 1 row with no tid."
     ]
 
 

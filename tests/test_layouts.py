@@ -162,7 +162,7 @@ def test_iterables():
 def test_no_frame_library_is_needed(tmp_path):
     (tmp_path / "a.csv").write_text("a,b\na\n")
     program = (
-        "import sys; sys.modules.update(pandas=None, pyarrow=None, numpy=None, chardet=None)\n"
+        "import sys; sys.modules.update(pandas=None, pyarrow=None, numpy=None)\n"
         "import apriori_sql, polars\n"
         "for given in 'a.csv', [['a', 'b'], ['a']], polars.DataFrame({'x': [['a', 'b'], ['a']]}):\n"
         "    print(len(apriori_sql.mine(given, min_count=1).itemsets()))"

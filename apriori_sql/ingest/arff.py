@@ -4,20 +4,18 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
-from typing import Any
+from itertools import batched, islice
 
 from ..engines.duckdb import DuckDB
 from ..errors import InputError
-from . import clues
-from .delimited import Delimited, bounded_lines, records
-from .grid import distinct_names, sample_size
+from .delimited import Delimited
 from .paths import scratch_file
-from .text import Text
+from .raw import RawTable, distinct_names, sample_size
+from .text import Syntax, Text
+from .vocabulary import are_flags, form, names_id
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)")
-_VALUE = re.compile(rf"(?:^|,)\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*)\s*")
+# As in Weka, commas and white space alike separate tokens, and % starts a comment.
+_TOKEN = re.compile(r"""%.*|('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[{}'"]|[^\s,%{}'"]+)""")
 
 
 @dataclass(frozen=True)
@@ -29,7 +27,7 @@ class Attribute:
 
     @property
     def is_flag(self) -> bool:
-        return bool(self.values) and len(self.values) <= 2 and clues.are_flags(self.values)
+        return 0 < len(self.values) <= 2 and are_flags(map(form, self.values))
 
     @property
     def default(self) -> str:
@@ -37,66 +35,68 @@ class Attribute:
         return self.values[0] if len(self.values) > 1 else "0" * self.is_number
 
 
-def read_arff(engine: DuckDB, text: Text) -> tuple[Delimited, dict[str, Any]]:
-    """The data, and what the declarations say about its grid."""
-    stripped = enumerate((line.strip() for line in bounded_lines(text)), 1)
-    lines = ((number, line) for number, line in stripped if line and not line.startswith("%"))
+def read_arff(engine: DuckDB, text: Text) -> RawTable:
+    tokens = (list(filter(None, _TOKEN.findall(line))) for line in text.lines())
+    lines = ((number, line) for number, line in enumerate(tokens, 1) if line)
     attributes = list(_attributes(text, lines))
-    copy = scratch_file(engine)
+    rows, copy = (_row(text, *line, attributes) for line in lines), scratch_file(engine)
+    sample = list(islice(rows, sample_size(len(attributes))))
     with copy.open("w", encoding="utf-8", newline="") as target:
-        csv.writer(target).writerows(_row(text, *line, attributes) for line in lines)
-    with copy.open(encoding="utf-8", newline="") as written:
-        sample = list(islice(records(written, ","), sample_size(len(attributes))))
+        for part in (sample, rows):
+            csv.writer(target).writerows(part)
     titles = [attribute.name for attribute in attributes]
-    marks = any(a.is_flag and len(a.values) == 1 for a in attributes)
-    onehot = marks or all(a.is_flag or clues.names_id(a.name) for a in attributes)
+    numeric = [p for p, a in enumerate(attributes) if a.is_number and not names_id(a.name)]
+    onehot = (
+        any(a.is_flag and len(a.values) == 1 for a in attributes)
+        or all(a.is_flag or names_id(a.name) for a in attributes)
+        or (len(numeric) > 1 and are_flags(form(r[p]) for r in sample for p in numeric if r[p]))
+    )
     nominal = frozenset(
         name
         for name, attribute in zip(distinct_names(titles), attributes, strict=True)
         if not (attribute.is_number or (onehot and attribute.is_flag))
     )
     layout = "onehot" if onehot else "categorical"
-    table = Delimited(Text(copy, text.name, has_tabs=False), ",", True, titles, sample)
-    return table, {"facts": ("ARFF",), "layout": layout, "nominal": nominal}
+    file = Delimited(Text(copy, text.name), Syntax(","), titles, sample)
+    return file.table(engine, format="ARFF", layout=layout, nominal=nominal, missing=())
 
 
-def _attributes(text: Text, lines: Iterator[tuple[int, str]]) -> Iterator[Attribute]:
+def _attributes(text: Text, lines: Iterator[tuple[int, list[str]]]) -> Iterator[Attribute]:
     declared = False
-    for number, line in lines:
-        if line.lower().startswith("@data") and declared:
-            return
-        if match := _ATTRIBUTE.fullmatch(line):
-            type, declared = match[2], True
-            values = _VALUE.findall(type[1 : type.rfind("}")]) if type.startswith("{") else []
-            is_number = type.lower().startswith(("numeric", "real", "integer"))
-            yield Attribute(_unquoted(match[1]), list(map(_unquoted, values)), is_number)
-        elif not line.lower().startswith("@relation"):
-            raise InputError(f"Line {number:,} of {text.name} should declare an @attribute.")
+    for number, (keyword, *rest) in lines:
+        match keyword.lower(), rest:
+            case "@data", _ if declared:
+                return
+            case "@attribute", [name, type, *values] if type.lower() != "relational":
+                declared, is_number = True, type.lower().startswith(("numeric", "real", "integer"))
+                values = values[:-1] if type == "{" else []
+                yield Attribute(_value(name), list(map(_value, values)), is_number)
+            case other, _ if other != "@relation":
+                raise text.fault(number, "should declare an @attribute that is not relational.")
     raise InputError(f"{text.name} has no @data line. Check that the file is whole.")
 
 
-def _row(text: Text, number: int, line: str, attributes: list[Attribute]) -> list[str]:
-    if line.startswith("{"):
-        row = [attribute.default for attribute in attributes]
-        for entry in filter(None, _VALUE.findall(line[1 : line.rfind("}")].strip())):
-            match = re.fullmatch(r"(\d{1,9})\s+(.+)", entry)
-            if not match or int(match[1]) >= len(row):
-                raise InputError(
-                    f"Line {number:,} of {text.name} has {entry[:40]!r} where an attribute's "
-                    "index and value are expected. Correct the line."
-                )
-            row[int(match[1])] = _unquoted(match[2])
-        return row
-    quoted = "'" in line or '"' in line
-    row = list(map(_unquoted, _VALUE.findall(line))) if quoted else line.split(",")
-    if len(row) != len(attributes):
-        raise InputError(
-            f"Line {number:,} of {text.name} has {len(row)} values for {len(attributes)} "
-            "attributes. Correct or remove the line."
-        )
+def _row(text: Text, number: int, tokens: list[str], attributes: list[Attribute]) -> list[str]:
+    if "{" in tokens[1:]:
+        raise text.fault(number, "has an instance weight, and each row counts once. Remove it.")
+    if "'" in tokens or '"' in tokens:
+        raise text.fault(number, "has a quote that is not closed. Correct the line.")
+    if tokens[0] != "{":
+        if len(tokens) != len(attributes):
+            problem = f"has {len(tokens)} values for {len(attributes)} attributes. Correct it."
+            raise text.fault(number, problem)
+        return list(map(_value, tokens))
+    row = [attribute.default for attribute in attributes]
+    for index, *value in batched(tokens[1:-1], 2, strict=False):
+        if not (value and re.fullmatch(r"\d{1,9}", index) and int(index) < len(row)):
+            raise text.fault(number, f"has {index[:40]!r} where an index and a value are expected.")
+        row[int(index)] = _value(value[0])
     return row
 
 
-def _unquoted(value: str) -> str:
-    value = value.strip()
-    return re.sub(r"\\(.)", r"\1", value[1:-1]) if re.fullmatch(_QUOTED, value) else value
+def _value(token: str) -> str:
+    """Only without quotes does ? mean that the value is missing."""
+    if token[0] not in "'\"":
+        return "" if token == "?" else token
+    escapes = {"n": "\n", "r": "\r", "t": "\t"}
+    return re.sub(r"\\(.)", lambda found: escapes.get(found[1], found[1]), token[1:-1])

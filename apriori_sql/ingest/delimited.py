@@ -2,240 +2,142 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from itertools import compress, islice, zip_longest
-lazy from _csv import Reader
+from typing import Any
 
 from ..engines.duckdb import DuckDB
-from ..errors import InputError
-from ..options import Reading
+from ..errors import listing
 from ..statements import Column, Select, Table
-from . import clues
-from .grid import SAMPLE_ROWS, Grid, Sample, distinct_names, sample_size
-from .headers import find_header
-from .text import Text
+from .paths import scratch_file
+from .raw import RawTable, Sample, distinct_names
+from .text import Syntax, Text
 
-# On a tie the earlier wins: a file with semicolons may have decimal commas.
-DELIMITERS = "\t;,|"
-SAMPLE_CHARACTERS = 1 << 18
-# DuckDB's limit. A line this long holds over 100,000 items.
-MAX_LINE = 2_000_000
-MAX_COLUMNS = 20_000
 _FORMATS = {",": "CSV", "\t": "TSV", " ": "space-separated text"}
 
 
 @dataclass(frozen=True)
 class Delimited:
     text: Text
-    delimiter: str
-    header: bool | None
+    syntax: Syntax
     # The cells of the header, or blanks.
     titles: list[str]
     sample: Sample
-    title_rows: int = 0
-    # What comes before the data. A quoted cell may span lines, so the two can differ.
-    skipped_rows: int = 0
-    skipped_lines: int = 0
+    header: bool | None = True
+    header_line: int | None = None
+    # How many lines come before the data, and what was left out as what.
+    above: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    # DuckDB would misread it.
+    irregular: bool = False
 
-    def grid(self, engine: DuckDB) -> Grid:
-        names = distinct_names(self.titles)
+    def table(self, engine: DuckDB, **declared: Any) -> RawTable:
+        """`declared` is what a format that rests on delimited text knows of it."""
+        names, delimiter = distinct_names(self.titles), self.syntax.delimiter
         places = {name: place for place, name in enumerate(names, 1)}
-        filled = map(any, zip_longest(self.titles, *self.sample))
-        used = dict(compress(places.items(), filled))
-        shown = used if self.header or len(used) == 2 else places
-        sample = self.sample
-        if shown != places:
-            kept = set(shown.values())
-            sample = [[c for p, c in enumerate(row, 1) if p in kept or c] for row in sample]
-        format = _FORMATS.get(self.delimiter, f"text split at {self.delimiter!r}")
-        return Grid(
-            self._table(engine, list(names), list(shown)),
-            [Column(name, "VARCHAR", "text") for name in shown],
-            lambda: sample,
-            facts=(f"{self.text.encoding} {format}" if self.text.encoding else format,),
-            titles=names,
-            header=self.header,
+        used = dict(compress(places.items(), map(any, zip_longest(self.titles, *self.sample))))
+        places = used if self.header or len(used) == 2 else places
+        raw = RawTable(
+            self._rows(engine, names, list(places)),
+            [Column(name, "VARCHAR", "text") for name in places],
+            self.sample,
+            _FORMATS.get(delimiter, f"text split at {delimiter!r}"),
+            names,
+            self.header,
             untyped=True,
-            title_rows=self.title_rows,
-            delimiter=self.delimiter,
-            places=shown,
-            ragged=self._ragged(engine),
-            bare=partial(self._bare, engine, list(names), list(shown)),
+            missing=("?",),
+            skipped=self.skipped,
+            delimiter=delimiter,
+            header_line=self.header_line,
+            places=places,
+            lines=self._lines(engine),
+            rewritten=lambda ragged: self._rewritten(engine, ragged).table(engine, **declared),
+            needs_rewriting=self.irregular,
         )
+        return replace(raw, **declared)
 
-    def _table(self, engine: DuckDB, names: list[str], shown: list[str]) -> Select:
-        dialect = engine.dialect
-        quoted = [dialect.quote(name) for name in shown]
-        file = self._read_csv(engine, names, self.delimiter, '"', self.skipped_rows)
-        titles = dict(zip(names, self.titles, strict=True))
-        # Files that were joined end to end repeat their header.
-        repeat = " AND ".join(
-            f"suffix({dialect.quote(name)}, {dialect.literal(titles[name])}) AND "
-            f"trim({dialect.quote(name)}, chr(65279) || ' ') = {dialect.literal(titles[name])}"
-            for name in [name for name in shown if titles[name]][:8]
+    def _rows(self, engine: DuckDB, names: dict[str, str], shown: list[str]) -> Select:
+        literal, quoted = engine.dialect.literal, list(map(engine.dialect.quote, shown))
+        # trim() is many times slower if it is told which characters to take.
+        cleaned = (
+            f"nullif(nfc_normalize(if(contains({c}, chr(9)), trim({c}, ' \t\xa0'), trim({c}))), '')"
+            f" AS {c}"
+            for c in quoted
         )
-        return dialect.step(
+        return engine.dialect.step(
             "layouts/text_table",
-            cells=list(map(self._trimmed, quoted)),
-            file=file,
+            cells=quoted if self.syntax.verbatim else list(cleaned),
+            file=self._read_csv(engine, list(names), self.syntax.delimiter, '"'),
             first=quoted[0],
             all=", ".join(quoted),
-            header=repeat or None,
+            comment=self.syntax.comment and literal(f"^{self.syntax.comment}"),
+            header=self._is_header(engine, list(map(engine.dialect.quote, names))),
         )
 
-    def _bare(
-        self, engine: DuckDB, names: list[str], shown: list[str], untrimmed: Collection[str]
-    ) -> Select:
-        quote = engine.dialect.quote
-        cells = [quote(n) if n in untrimmed else self._trimmed(quote(n)) for n in shown]
-        file = self._read_csv(engine, names, self.delimiter, '"', self.skipped_rows)
-        return engine.dialect.select(file, cells)
-
-    def _trimmed(self, name: str) -> str:
-        padding = ", ' \t\xa0'" if self.text.has_tabs and self.delimiter != "\t" else ""
-        return f"nullif(trim({name}{padding}), '') AS {name}"
-
-    def _ragged(self, engine: DuckDB) -> Select:
-        literal, mark = engine.dialect.literal, re.escape(self.delimiter)
-        line = "replace(line, chr(9), ' ')" if self.text.has_tabs and mark != "\\\t" else "line"
+    def _lines(self, engine: DuckDB) -> Select:
+        literal, delimiter = engine.dialect.literal, self.syntax.delimiter
+        mark, line = re.escape(delimiter), "nfc_normalize(line)"
+        line = line if delimiter == "\t" else f"replace({line}, chr(9), ' ')"
+        cells = [f"cells[{place}]" for place in range(1, len(self.titles) + 1)]
         return engine.dialect.step(
             "layouts/text_lines",
-            file=self.lines(engine),
-            line=f"trim({line})" if self.delimiter == " " else line,
-            delimiter=literal(self.delimiter),
+            file=self._read_csv(engine, ["line"], "", ""),
+            line=f"trim({line})" if delimiter == " " else line,
+            delimiter=literal(delimiter),
             cell=literal(f'( *"(?:[^"]|"")*" *|[^{mark}]*){mark}'),
             blank=literal(f'[\\s\xa0"{mark}]*'),
+            comment=self.syntax.comment and literal(f"^{self.syntax.comment}"),
+            header=self._is_header(engine, cells),
         )
 
-    def lines(self, engine: DuckDB) -> Table:
-        return self._read_csv(engine, ["line"], "", "", self.skipped_lines)
+    def _is_header(self, engine: DuckDB, cells: list[str]) -> str | None:
+        """SQL that suspects a row of repeating the header, as in files joined end to end."""
+        titled = [pair for pair in zip(cells, self.titles, strict=True) if pair[1]]
+        same = (f"contains({cell}, {engine.dialect.literal(title)})" for cell, title in titled[:8])
+        return " AND ".join(same) if self.above and titled else None
 
-    def _read_csv(
-        self, engine: DuckDB, names: list[str], delimiter: str, quote: str, skip: int
-    ) -> Table:
+    def _read_csv(self, engine: DuckDB, names: list[str], delimiter: str, quote: str) -> Table:
         literal = engine.dialect.literal
         columns = ", ".join(f"{literal(name)}: 'TEXT'" for name in names)
         return Table(
-            f"read_csv({self.text.reading(engine)}, auto_detect = false, header = false, "
-            f"skip = {skip}, delim = {literal(delimiter)}, quote = '{quote}', escape = '{quote}', "
-            f"comment = '', columns = {{{columns}}})"
+            f"read_csv({self.text.arguments(engine)}, auto_detect = false, header = false, "
+            f"skip = {self.above}, delim = {literal(delimiter)}, quote = '{quote}', "
+            f"escape = '{quote}', comment = '', allow_quoted_nulls = {not self.syntax.verbatim}, "
+            f"columns = {{{columns}}})"
         )
 
-
-def sniff(text: Text, options: Reading, is_lookup: bool = False) -> Delimited:
-    lines = _first_lines(text)
-    declared = re.fullmatch(r'"?sep=(.)"?[,;\t]*\s*', lines[0], re.I) if lines else None
-    if declared:
-        lines[0] = "\n"
-    delimiter = declared[1] if declared else _delimiter(text, lines, options)
-    reader = records(lines, delimiter)
-    rows, ends = [], [0]
-    for row in reader:
-        rows.append(cleaned(row, delimiter))
-        ends.append(reader.line_num)
-        if len(rows) > 20 + sample_size(len(row)):
-            break
-    if len(rows) > 2 and any("\n" in cell for cell in rows[-1]):
-        # Its quote may close beyond the sample, or never.
-        rows.pop()
-    if not any(map(any, rows)):
-        raise InputError(f"{text.name} is empty. There is nothing to read.")
-    start, header = find_header(rows, [*options.tid, *options.by_columns, options.item or ""])
-    if options.header is not None and options.header != header:
-        header = options.header
-        start = start if header else next(place for place, row in enumerate(rows) if any(row))
-    if header is None and options.layout == "onehot":
-        header = True
-    if is_lookup and header is None:
-        # A header taken for a pair matches no item, and a pair taken for a header would be lost.
-        header = False
-    first = start + bool(header)
-    sample = [row for row in rows[first:] if any(row) and not (header and row == rows[start])]
-    widths = [len(row) for row in sample]
-    usual, share = clues.usual(widths)
-    titles = rows[start] if header else [""] * (usual if share >= 0.9 else max(widths))
-    if len(titles) > MAX_COLUMNS:
-        if header:
-            raise InputError(
-                f"{text.name} has {len(titles):,} columns, and the limit is {MAX_COLUMNS:,}. "
-                "Save it in the long layout."
-            )
-        titles = titles[:MAX_COLUMNS]
-    title_rows = sum(map(any, rows[:start]))
-    return Delimited(text, delimiter, header, titles, sample, title_rows, first, ends[first])
-
-
-def records(lines: Iterable[str], delimiter: str, strict: bool = False) -> Reader:
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_LINE))
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
-
-
-def cleaned(row: list[str], delimiter: str) -> list[str]:
-    cells = [cell.strip() for cell in row]
-    return [cell for cell in cells if cell] if delimiter == " " else cells
-
-
-def bounded_lines(text: Text) -> Iterator[str]:
-    with text.lines() as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(MAX_LINE), ""), 1):
-            if len(line) > MAX_LINE // 4 and len(line.encode()) >= MAX_LINE:
-                raise InputError(
-                    f"Line {number:,} of {text.name} is longer than the limit of 2 MB. "
-                    "Check its line breaks, or save it in the long layout."
-                )
-            yield line
-
-
-def _first_lines(text: Text) -> list[str]:
-    lines, size, filled = [], 0, 0
-    for line in bounded_lines(text):
-        lines.append(line)
-        size, filled = size + len(line), filled + bool(line.strip())
-        if filled >= SAMPLE_ROWS or (size > SAMPLE_CHARACTERS and filled >= 20):
-            break
-    return lines
-
-
-def _delimiter(text: Text, lines: list[str], options: Reading) -> str:
-    lines = list(islice((line for line in lines if line.strip()), 300))
-    scores = {mark: _score(lines, mark) for mark in DELIMITERS}
-    best = max(scores, key=lambda mark: scores[mark])
-    if options.delimiter is not None:
-        given = options.delimiter
-        # One that the header lacks separates the items inside a cell.
-        if lines and given not in lines[0] and scores[best] == (len(lines), len(lines)):
-            return best
-        if len(given) != 1 or given in '"\r\n':
-            raise InputError(f"--delimiter {given!r}: for a file it must be one character.")
-        return given
-    spaced = [line.split() for line in lines]
-    numeric = sum(all(map(str.isdecimal, words)) for words in spaced) > len(lines) / 2
-    is_spaced = sum(len(words) > 1 for words in spaced) > len(lines) / 2
-    if numeric and any(len(w) > 1 and " " in s.strip() for w, s in zip(spaced, lines, strict=True)):
-        return " "
-    if scores[best][0] > len(lines) / 10 or not is_spaced:
-        return best if scores[best][0] else ","
-    if any(line.lstrip().startswith('"') for line in lines):
-        return ","
-    if re.search(r"(?i)\.dat(\.gz)?$", text.name):
-        return " "
-    example = next(" ".join(words) for words in spaced if len(words) > 1)
-    raise InputError(
-        f"The line {example[:60]!r} may be one item or several. "
-        "Give --delimiter ' ' if spaces separate items, or --delimiter , if they do not."
-    )
-
-
-def _score(lines: list[str], delimiter: str) -> tuple[int, int]:
-    """How many rows the delimiter splits, and how many of them into the same number of cells."""
-    if not any(delimiter in line for line in lines):
-        return 0, 0
-    # A tab that only pads a cell does not split it.
-    padding = re.compile(r"^\t+(?=.*[,;])|\t+(?=[,;\r\n])|(?<=[,;])\t+")
-    rows = records(
-        (padding.sub("", line) for line in lines) if delimiter == "\t" else lines, delimiter
-    )
-    widths = [len(row) for row in rows if len(row) > 1]
-    return len(widths), widths.count(clues.usual(widths)[0])
+    def _rewritten(self, engine: DuckDB, ragged: bool) -> Delimited:
+        """A copy of just the data, with one kind of line end and no padding."""
+        copy, width, skipped = scratch_file(engine), len(self.titles), self.skipped.copy()
+        needed = max((place for place, title in enumerate(self.titles, 1) if title), default=width)
+        records = self.syntax.records(islice(self.text.lines(), self.above, None), strict=True)
+        quoting: Any = csv.QUOTE_NOTNULL if self.syntax.verbatim else csv.QUOTE_MINIMAL
+        line, titles = self.above + 1, self.titles[:needed]
+        with copy.open("w", encoding="utf-8", newline="") as target:
+            writer = csv.writer(target, delimiter=self.syntax.delimiter, quoting=quoting)
+            try:
+                for size, row in records:
+                    if row is None:
+                        skipped["comment line(s)"] += 1
+                    elif not any(row):
+                        pass
+                    elif [(row[0] or "").lstrip('\ufeff"').rstrip('"'), *row[1:needed]] == titles:
+                        skipped["repeated header(s)"] += 1
+                    elif ragged and size > 1:
+                        raise csv.Error("a basket must be on one line")
+                    elif not ragged and (len(row) < needed or any(row[width:])):
+                        raise self.text.fault(
+                            line,
+                            f"has {len(row)} cell{'s' * (len(row) > 1)} where {needed} are "
+                            f"expected: {listing(row, 6)[:100]}. Correct or remove the line. If "
+                            "each line lists the items of a basket, give --layout basket.",
+                        )
+                    else:
+                        writer.writerow(row if ragged else (row + [""] * width)[:width])
+                    line += size
+            except csv.Error as error:
+                problem = f'has a quote that is not closed ({error}). In quotes, write " as "".'
+                raise self.text.fault(line, problem) from None
+        text, syntax = replace(self.text, path=copy), replace(self.syntax, comment=None)
+        return replace(self, text=text, syntax=syntax, above=0, skipped=skipped, irregular=False)

@@ -1,121 +1,150 @@
-"""Reads files of any format as one grid."""
+"""Reads files of any format as one table."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ..engines.duckdb import DuckDB
 from ..errors import InputError, listing
-from ..options import Reading
 from ..statements import Relation, union
-from . import clues
-from .delimited import Delimited, sniff
-from .grid import Grid
+from .delimited import Delimited
 from .paths import File, content_format
+from .raw import Hints, RawTable, distinct_names
+from .sniffing import sniff
 from .structured import is_json, read_json, read_parquet
-from .text import decoded
-from .tidy import tidied
+from .text import Text, decoded
 lazy from .arff import read_arff
-lazy from .spmf import read_spmf
 lazy from .workbook import read_sheet
 
 _REFUSALS = {
     "duckdb": "is a DuckDB database, which cannot be read along with other sources. Give it alone",
     "sqlite": "is a SQLite database, which cannot be mined. Export the table as CSV",
-    "compressed": "is compressed with something other than gzip. Unpack it, or pipe it to -",
+    "compressed": "is compressed with neither gzip nor zstd. Unpack it, or pipe it to -",
 }
+_SPMF = r"([#%][^\r\n]*+\s++)*(@ITEM=|@CONVERTED_FROM|(?<=\s)\d+( \d+)+ *[\r\n])"
+_ORANGE_TYPE = r"d|c|s|t|discrete|continuous|string|text|time|\S+( \S+)+|"
+_ORANGE_ROLE = r"((c|m|i|w|class|meta|ignore|weight|\S+=\S*)( |$))*"
 
 
-def read_files(
-    engine: DuckDB, files: Sequence[File], options: Reading, is_lookup: bool = False
-) -> Grid:
-    first = _read(engine, files[0], options, is_lookup)
+def read_files(engine: DuckDB, files: Sequence[File], hints: Hints) -> RawTable:
+    first = _read(engine, files[0], hints)
     if len(files) == 1:
         return first
-    if first.ragged and first.header is not None:
-        # Parts of one export are alike, and a small part may say too little about itself.
-        options = Reading.of(options, Reading(header=first.header))
-    grids = [first, *(_read(engine, file, options, is_lookup) for file in files[1:])]
-    return _stacked(engine, files, grids)
+    # Parts of one export are alike, and a small part may say too little about itself.
+    hints = replace(hints, header=first.header) if first.lines else hints
+    return _stacked(engine, files, [first, *(_read(engine, file, hints) for file in files[1:])])
 
 
-def _read(engine: DuckDB, file: File, options: Reading, is_lookup: bool) -> Grid:
+def _read(engine: DuckDB, file: File, hints: Hints) -> RawTable:
     format = content_format(file.path)
     if format in _REFUSALS:
         raise InputError(f"{file.name} {_REFUSALS[format]}.")
     if format in ("zip", "xls"):
-        text, fact = read_sheet(engine, file, options.sheet, first=is_lookup)
-        sheet = sniff(text, Reading.of(options, Reading(delimiter=",")), is_lookup)
-        return replace(_delimited(engine, sheet), facts=(fact,))
-    options.refuse(("sheet",), f"applies to workbooks, and {file.name} is not one")
+        text, name = read_sheet(engine, file, hints.sheet, first=hints.is_lookup)
+        return sniff(text, replace(hints, delimiter=",")).table(engine, format=name)
+    if hints.sheet:
+        raise InputError(f"--sheet applies to workbooks, and {file.name} is not one.")
     if format == "parquet":
-        options.refuse(("encoding", "header"), f"applies to text, and {file.name} is Parquet")
+        if (hints.encoding, hints.header, hints.skip) != (None, None, None):
+            raise InputError(f"{file.name} is Parquet. Leave out --encoding, --header and --skip.")
         return read_parquet(engine, file)
-    text = decoded(engine, file, options.encoding)
+    text, encoding = decoded(engine, file, hints.encoding)
+    raw = _read_text(engine, text, hints)
+    return replace(raw, format=f"{encoding} {raw.format}".lstrip())
+
+
+def _read_text(engine: DuckDB, text: Text, hints: Hints) -> RawTable:
     start = text.start()
+    extension = re.sub(r"\.(gz|zst)$", "", text.name.lower()).rpartition(".")[2]
     if re.match(r"(?i)(%[^\r\n]*+\s++)*@relation\s", start):
-        table, declared = read_arff(engine, text)
-        return replace(table.grid(engine), **declared)
+        return read_arff(engine, text)
     if is_json(text.name, start):
         return read_json(engine, text)
-    if re.match(r"([#%][^\r\n]*+\s++)*(@ITEM=|@CONVERTED_FROM|(?<=\s)\d+( \d+)* *[\r\n])", start):
-        return read_spmf(engine, text)
-    table = sniff(text, options, is_lookup)
-    grid = _delimited(engine, table)
-    cells = (cell for row in table.sample for cell in row)
-    if table.delimiter == " " and not table.header and all(map(str.isdecimal, cells)):
-        is_dat = re.search(r"(?i)\.dat(\.gz)?$", file.name)
-        pairs = clues.usual(map(len, table.sample)) == (2, 1.0) and not is_dat
-        if not (pairs or options.item):
-            return replace(grid, facts=("FIMI",), layout="basket", header=False)
-    return grid
+    if re.match(_SPMF, start):
+        return _spmf(engine, text, hints)
+    if extension == "basket":
+        file = sniff(text, replace(hints, delimiter=hints.delimiter or ",", header=False))
+        return _without_quantities(engine, file.table(engine, format="Orange", layout="basket"))
+    if table := _orange(engine, text, hints, start, extension == "tab"):
+        return table
+    file = sniff(text, hints)
+    if file.syntax.delimiter == " " and not (file.header or hints.names):
+        is_pairs = all(len(row) == 2 for row in file.sample) and extension != "dat"
+        if not is_pairs and all(cell.isdecimal() for row in file.sample for cell in row):
+            return replace(file, header=False).table(engine, format="FIMI", layout="basket")
+    return file.table(engine)
 
 
-def _delimited(engine: DuckDB, file: Delimited) -> Grid:
-    return replace(file.grid(engine), mend=lambda ragged: tidied(engine, file, ragged).grid(engine))
+def _spmf(engine: DuckDB, text: Text, hints: Hints) -> RawTable:
+    """Lines of integers, with comments and `@ITEM=id=name` lines among them."""
+    file = sniff(text, replace(hints, delimiter=" ", header=False, skip=hints.skip or 0), "[#%@]")
+    if any(":" in cell or cell == "-1" for row in file.sample for cell in row):
+        raise InputError(f"{text.name} holds sequences or utilities, not plain baskets.")
+    names = engine.dialect.step("layouts/spmf_names", file=text.arguments(engine))
+    labels = names if "@ITEM=" in text.start() else None
+    return file.table(engine, format="SPMF", layout="basket", labels=labels)
 
 
-def _stacked(engine: DuckDB, files: Sequence[File], grids: Sequence[Grid]) -> Grid:
+def _orange(engine: DuckDB, text: Text, hints: Hints, start: str, is_tab: bool) -> RawTable | None:
+    """Orange's table, if the second line has the types of the columns and the third their roles."""
+    head = [[cell.strip() for cell in line.split("\t")] for line in start.splitlines()[:3]]
+    if len(head) < 3 or len(head[0]) < 2 or not (is_tab or {"class", "meta"} & {*head[2]}):
+        return None
+    if not all(re.fullmatch(_ORANGE_TYPE, type) for type in head[1]):
+        return None
+    if not all(re.fullmatch(_ORANGE_ROLE, role) for role in head[2]):
+        return None
+    body = sniff(text, replace(hints, delimiter="\t", header=False, skip=3))
+    names = list(distinct_names(head[0]))
+    types, roles = (dict(zip(names, row, strict=False)) for row in head[1:])
+    unused = {n for n, role in roles.items() if re.search(r"\b(m|i|w|meta|ignore|weight)\b", role)}
+    skipped = Counter({"line(s) of types and roles": 2})
+    return Delimited(text, body.syntax, head[0], body.sample, True, 1, body.above, skipped).table(
+        engine,
+        format="Orange",
+        layout="categorical",
+        nominal=frozenset(n for n, type in types.items() if type not in ("c", "continuous", "")),
+        unused=frozenset(unused),
+    )
+
+
+def _without_quantities(engine: DuckDB, raw: RawTable) -> RawTable:
+    """Orange writes two of an item as `tea=2`."""
+    again = raw.rewritten
+    assert raw.lines and again
+    lines = engine.dialect.step("layouts/orange_baskets", lines=raw.lines)
+    return replace(raw, lines=lines, rewritten=lambda r: _without_quantities(engine, again(r)))
+
+
+def _stacked(engine: DuckDB, files: Sequence[File], parts: Sequence[RawTable]) -> RawTable:
     """Files with the same columns, in any order, one below the other."""
-    first, quote = grids[0], engine.dialect.quote
+    first, dialect = parts[0], engine.dialect
     names = [column.name for column in first.columns]
     tables: list[Relation] = []
-    for file, grid in zip(files, grids, strict=True):
-        own = {column.name.lower(): column for column in grid.columns}
-        alike = own.keys() == {name.lower() for name in names} and all(
-            own[column.name.lower()].kind == column.kind for column in first.columns
+    for file, part in zip(files, parts, strict=True):
+        own = {column.name.lower(): column.kind for column in part.columns}
+        alike = own == {column.name.lower(): column.kind for column in first.columns}
+        problem = (
+            f"{file.name} and {files[0].name} differ in their columns, types or item names: "
+            f"{listing(own)} against {listing(names)}. Read them one at a time."
         )
-        lists = not (first.header or grid.header) and grid.ragged
-        if grid.labels or not (alike or lists):
-            raise InputError(
-                f"{file.name} and {files[0].name} differ in their columns, types or item names: "
-                f"{listing(own)} against {listing(names)}. Read them one at a time."
-            )
-        if alike:
-            tables.append(engine.dialect.select(grid.rows, [quote(name) for name in names]))
-        else:
-            # Only as lines of a basket file can they be read together.
-            problem = f"{file.name} does not have the {len(names)} columns of {files[0].name}."
-            fails = f"error({engine.dialect.literal(problem)})"
-            tables.append(
-                engine.dialect.select(grid.rows, [f"{fails}::TEXT" for _ in names], fails)
-            )
+        if part.labels or not (alike or (part.lines and not (first.header or part.header))):
+            raise InputError(problem)
+        # If they differ, only as lines of baskets can they be read together.
+        fails = None if alike else f"error({dialect.literal(problem)})"
+        cells = [f"{fails}::TEXT" if fails else dialect.quote(name) for name in names]
+        tables.append(dialect.select(part.rows, cells, fails))
     # Lines can be stacked only if their cells are in one order.
-    lines = [g.ragged for g in grids if g.ragged and (not g.header or g.places == first.places)]
-    sample = first.sample
-    if not first.header:
-        rows = [row for grid in grids[:20] for row in grid.sample()]
-        sample = lambda: rows  # noqa: E731
-
-    def mend(ragged: bool) -> Grid:
-        return _stacked(engine, files, [g.mend(ragged) if g.mend else g for g in grids])
-
+    lines = [p.lines for p in parts if p.lines and (not p.header or p.places == first.places)]
     return replace(
         first,
         rows=union(tables),
-        sample=sample,
-        title_rows=sum(grid.title_rows for grid in grids),
-        ragged=union(lines) if len(lines) == len(grids) else None,
-        bare=None,
-        mend=mend,
+        sample=first.sample if first.header else [row for p in parts[:20] for row in p.sample],
+        skipped=sum((part.skipped for part in parts), Counter()),
+        lines=union(lines) if len(lines) == len(parts) else None,
+        rewritten=lambda ragged: _stacked(
+            engine, files, [p.rewritten(ragged) if p.rewritten else p for p in parts]
+        ),
+        needs_rewriting=any(part.needs_rewriting for part in parts),
     )

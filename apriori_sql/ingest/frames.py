@@ -1,4 +1,4 @@
-"""Data frames and Python collections as grids. No frame library is imported here."""
+"""Data frames and Python collections as tables. No frame library is imported here."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -10,8 +10,8 @@ import duckdb
 from ..engines.duckdb import DuckDB
 from ..errors import InputError
 from ..statements import Table
-from .clues import names_item
-from .grid import Grid, distinct_names, grid_of
+from .raw import RawTable, distinct_names, typed_table
+from .vocabulary import names_item
 
 
 def is_frame(given: Any) -> bool:
@@ -22,8 +22,8 @@ def is_frame(given: Any) -> bool:
     )
 
 
-def read_frame(engine: DuckDB, given: Any) -> tuple[str, Grid]:
-    """How to speak of a frame or an iterable of baskets, and its grid."""
+def read_frame(engine: DuckDB, given: Any) -> tuple[str, RawTable]:
+    """How to speak of a frame or an iterable of baskets, and its table."""
     if is_frame(given):
         return "the data frame", _registered(engine, given)
     if isinstance(given, Iterable) and not isinstance(given, bytes) and not hasattr(given, "read"):
@@ -34,7 +34,7 @@ def read_frame(engine: DuckDB, given: Any) -> tuple[str, Grid]:
     )
 
 
-def _registered(engine: DuckDB, frame: Any) -> Grid:
+def _registered(engine: DuckDB, frame: Any) -> RawTable:
     library = type(frame).__module__.partition(".")[0].strip("_")
     index: list[str] = []
     if library == "pandas":
@@ -49,14 +49,16 @@ def _registered(engine: DuckDB, frame: Any) -> Grid:
     name = f"{engine.prefix}frame"
     with engine.recording(f"-- {name} is the data frame", "", "probe"):
         if library == "pandas" or library == "pyarrow":
+            # A column of objects gets the type of all its cells, not of a sample.
+            engine.connection.execute(f"SET pandas_analyze_sample = {len(frame) + 1}").fetchall()
             engine.connection.register(name, frame)
         else:
             # A stream needs no other library, but can be read only once.
             engine.connection.register(f"{name}_stream", _Stream(frame))
             engine.connection.execute(f"CREATE TEMP TABLE {name} AS FROM {name}_stream").fetchall()
-    grid = grid_of(engine, Table(name), facts=("a table",), index=tuple(index))
-    names = (column.name for column in grid.columns)
-    return replace(grid, titles=dict(zip(names, titles, strict=True)))
+    raw = typed_table(engine, Table(name), "a table", index=tuple(index))
+    names = (column.name for column in raw.columns)
+    return replace(raw, titles=dict(zip(names, titles, strict=True)))
 
 
 class _Stream:
@@ -76,13 +78,16 @@ def _plain_pandas(frame: Any) -> tuple[Any, list[str]]:
         # DuckDB reads neither periods nor the ranges that cut() makes.
         if getattr(cells.dtype, "categories", cells).dtype.name.startswith(("period", "interval")):
             frame[title] = cells.astype(object).map(str, na_action="ignore")
-        # DuckDB would take a set for its text.
-        if cells.dtype == object and isinstance(next(iter(cells.dropna()), None), set | frozenset):
+        # DuckDB would take a set for its text, and round long integers beside fractions.
+        types = set(map(type, cells.dropna())) if cells.dtype == object else set()
+        if types & {set, frozenset}:
             frame[title] = cells.map(list, na_action="ignore")
+        elif len(types) > 1 and types <= {int, float, bool, str}:
+            frame[title] = cells.map(_text, na_action="ignore")
     return (frame.copy().reset_index() if index else frame), index
 
 
-def _baskets(engine: DuckDB, given: Iterable[Any]) -> Grid:
+def _baskets(engine: DuckDB, given: Iterable[Any]) -> RawTable:
     """A mapping gives each basket its tid."""
     tids = list(given) if isinstance(given, Mapping) else None
     if tids and any(names_item(str(tid)) for tid in tids[:50]):
@@ -95,9 +100,7 @@ def _baskets(engine: DuckDB, given: Iterable[Any]) -> Grid:
     if tids is not None:
         columns = {"tid": _column(tids), **columns}
     index = ("tid",) * (tids is not None)
-    return grid_of(
-        engine, _appended(engine, columns), layout="basket", index=index, facts=("lists",)
-    )
+    return typed_table(engine, _appended(engine, columns), "lists", layout="basket", index=index)
 
 
 def _members(basket: Any) -> list[Any]:
@@ -109,7 +112,7 @@ def _members(basket: Any) -> list[Any]:
     return list(basket)
 
 
-def read_pairs(engine: DuckDB, given: Iterable[Any]) -> Grid:
+def read_pairs(engine: DuckDB, given: Iterable[Any]) -> RawTable:
     """Pairs, or dicts with the same keys."""
     rows = list(given)
     if rows and all(isinstance(row, Mapping) and row.keys() == rows[0].keys() for row in rows):
@@ -120,7 +123,7 @@ def read_pairs(engine: DuckDB, given: Iterable[Any]) -> Grid:
     else:
         raise InputError("Each entry must be a pair, such as ('milk', 'dairy').")
     columns = {name: _column([row[place] for row in rows]) for place, name in enumerate(names)}
-    return grid_of(engine, _appended(engine, columns))
+    return typed_table(engine, _appended(engine, columns), "a table")
 
 
 def _column(values: list[Any]) -> tuple[str, list[Any]]:
@@ -133,16 +136,20 @@ def _column(values: list[Any]) -> tuple[str, list[Any]]:
 
 def _type_of(values: Iterable[Any]) -> tuple[str, Any]:
     """Integers stay integers. Anything else is its text, and None and NaN are nothing."""
-    present = (value for value in values if not _is_missing(value))
-    whole = all(
-        isinstance(value, Integral) and not isinstance(value, bool) and abs(int(value)) < 2**63
-        for value in present
-    )
-    convert = int if whole else str
-    return (
-        "BIGINT" if whole else "TEXT",
-        lambda value: None if _is_missing(value) else convert(value),
-    )
+    whole = all(_is_whole(value) for value in values if not _is_missing(value))
+    convert = int if whole else _text
+    return "BIGINT" if whole else "TEXT", lambda cell: None if _is_missing(cell) else convert(cell)
+
+
+def _is_whole(value: Any) -> bool:
+    if isinstance(value, float):
+        return value.is_integer() and abs(value) < 2**53
+    return isinstance(value, Integral) and not isinstance(value, bool) and abs(int(value)) < 2**63
+
+
+def _text(value: Any) -> str:
+    """2.0 is 2, as it is in Python."""
+    return str(int(value) if _is_whole(value) else value)
 
 
 def _is_missing(value: Any) -> bool:

@@ -1,15 +1,14 @@
 """Finds the files that the user means, and what each of them is."""
 
 import glob
-import gzip
 import os
 import re
 import shutil
 import sys
 import tempfile
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from compression import gzip, zlib, zstd
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -18,15 +17,15 @@ from ..engines.duckdb import DuckDB, is_database
 from ..errors import InputError
 
 STDIN = Path("-")
-_GZIP = b"\x1f\x8b"
+_COMPRESSIONS = {b"\x1f\x8b": "gzip", b"\x28\xb5": "zstd"}
 _SIGNATURES = {
     "sqlite": rb"SQLite format 3\x00",
     "parquet": rb"PAR1[\x00-\x1f]",
     "zip": rb"PK\x03\x04",
     "xls": rb"\xd0\xcf\x11\xe0",
-    "compressed": rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf",
+    "compressed": rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf",
 }
-_EXTENSIONS = r"csv|tsv|txt|dat|gz|parquet|json|jsonl|ndjson|xlsx?|arff"
+_EXTENSIONS = r"csv|tsv|txt|dat|gz|zst|tab|basket|parquet|json|jsonl|ndjson|xlsx?|arff"
 
 
 @dataclass(frozen=True)
@@ -37,16 +36,16 @@ class File:
     name: str
 
     @property
-    def is_gzip(self) -> bool:
-        return _start(self.path).startswith(_GZIP)
+    def compression(self) -> str:
+        return _COMPRESSIONS.get(_start(self.path)[:2], "uncompressed")
 
     @contextmanager
     def opened(self) -> Iterator[IO[bytes]]:
-        opener: Any = gzip.open if self.is_gzip else open
+        opener: Any = {"gzip": gzip.open, "zstd": zstd.open}.get(self.compression, open)
         try:
             with opener(self.path, "rb") as stream:
                 yield stream
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        except (EOFError, zlib.error, gzip.BadGzipFile, zstd.ZstdError) as error:
             raise InputError(f"{self.name} is damaged: {error}. Copy it again.") from None
 
     @property
@@ -117,12 +116,9 @@ def spooled(engine: DuckDB, path: Path) -> File:
     if path == STDIN and sys.stdin.isatty():
         raise InputError("Nothing is piped to standard input. Pipe the data in, or name a file.")
     copy = scratch_file(engine)
-    with copy.open("wb") as target:
-        if path == STDIN:
-            shutil.copyfileobj(sys.stdin.buffer, target)
-        else:
-            with _readable(path) as pipe:
-                shutil.copyfileobj(pipe, target)
+    pipe = nullcontext(sys.stdin.buffer) if path == STDIN else _readable(path)
+    with pipe as stream, copy.open("wb") as target:
+        shutil.copyfileobj(stream, target)
     return File(copy, title_of([path]))
 
 

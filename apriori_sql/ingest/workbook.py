@@ -25,13 +25,21 @@ def read_sheet(engine: DuckDB, file: File, name: str | None, first: bool) -> tup
     if len(filled) > 1 and not first:
         choices = listing(sheet.name for sheet in filled)
         raise InputError(f"{file.name} has several sheets. Choose one with --sheet: {choices}.")
-    copy, view = scratch_file(engine), f"{engine.prefix}sheet"
-    engine.journal.replays = False
-    engine.connection.register(view, filled[0])
+    copy, connection, quote = scratch_file(engine), engine.connection, engine.dialect.quote
+    # As text, a number is rounded to 9 decimals. As numbers, the other cells are lost.
+    numbers = book.load_sheet(filled[0].name, header_row=None, skip_rows=0, dtypes="float")
+    connection.register("texts", filled[0])
+    connection.register("numbers", numbers)
+    cells = (
+        f"if(TRY_CAST(texts.{c} AS DOUBLE) <> numbers.{c}, numbers.{c}::TEXT, texts.{c})"
+        for c in (quote(column.name) for column in numbers.selected_columns)
+    )
+    rows = f"SELECT {', '.join(cells)} FROM texts POSITIONAL JOIN numbers"
     with engine.in_order():
         path = engine.dialect.literal(str(copy))
-        engine.connection.execute(f"COPY {view} TO {path} (FORMAT csv, HEADER false)").fetchall()
-    engine.connection.unregister(view)
+        connection.execute(f"COPY ({rows}) TO {path} (FORMAT csv, HEADER false)").fetchall()
+    connection.unregister("texts")
+    connection.unregister("numbers")
     return Text(copy, file.name), f"the sheet {filled[0].name}"
 
 

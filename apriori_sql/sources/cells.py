@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from ..engines.base import Engine
 from ..errors import InputError
-from ..ingest import clues
-from ..ingest.grid import SAMPLE_ROWS, Grid
+from ..ingest.raw import SAMPLE_ROWS, RawTable
+from ..ingest.vocabulary import is_number
+from ..options import Reading
 from ..statements import Column, Relation, Select
+from .layout import Layout
 from .notations import BOOLEAN, COMMA, DATES, EXACT, INTEGER, POINT, Notation
-from .shape import Layout
 from .transactions import Transactions
 
 _MISFIT = "A later cell is not of the type of the first ones."
@@ -19,67 +20,63 @@ class Typing:
     """The columns of a file or frame that a run needs, typed."""
 
     def __init__(
-        self, engine: Engine, grid: Grid, shape: Layout, by: Sequence[str], words: set[str]
+        self, engine: Engine, raw: RawTable, layout: Layout, by: Sequence[str], words: set[str]
     ) -> None:
-        self.engine, self.grid = engine, grid
-        keys, items = {*shape.tid, *by}, set(shape.items)
+        self.engine, self.raw, self.is_long = engine, raw, layout.name == "long"
+        keys, items = {*layout.tid, *by}, set(layout.items)
         # An expression that converts the text itself must get text.
         dates = [] if words & {"strptime", "try_strptime"} else DATES
         numbers = [] if "replace" in words else [*POINT, *COMMA]
         self.columns: list[Column] = []
-        self.mentioned = [column for column in grid.columns if column.name.lower() in words]
+        self.mentioned = [column for column in raw.columns if column.name.lower() in words]
         self.candidates: dict[str, list[Notation]] = {}
         self.left_as_text: list[str] = []
-        for place, column in enumerate(grid.columns):
+        for column in raw.columns:
             name, mentioned = column.name, column.name.lower() in words
             if name in keys:
                 notations = [*EXACT, *dates] if mentioned else EXACT[:2]
-            elif name in items and shape.name in ("long", "basket"):
-                notations = [INTEGER] if mentioned or shape.name == "long" else []
+            elif name in items and layout.name in ("long", "basket"):
+                notations = [INTEGER] if mentioned or layout.name == "long" else []
             elif mentioned:
                 notations = [*EXACT, BOOLEAN, *numbers, *dates]
-            elif name in items or name == shape.packed:
-                with_commas = shape.name == "categorical" and not shape.packed
-                with_commas = with_commas and self._has_commas(place)
-                notations = numbers if with_commas else []
+            elif name in items or name == layout.packed:
+                with_commas = layout.name == "categorical" and not layout.packed
+                cells = raw.cells[name] if with_commas else ()
+                notations = numbers if any("," in c and is_number(c) for c in cells) else []
             else:
                 continue
             self.columns.append(column)
-            if grid.untyped and column.kind == "text" and notations:
+            if raw.untyped and column.kind == "text" and notations:
                 self.candidates[name] = notations
 
-    def in_place(self) -> Grid:
-        return self._typed(fitting(self.engine, self.grid.rows, self._likely()))
+    def table(self) -> RawTable:
+        """Only the long layout is stored: the others are read once, as they are reshaped."""
+        if self.is_long:
+            return self.stored()
+        return self._typed(fitting(self.engine, self.raw.rows, self._likely()))
 
-    def stored(self) -> Grid:
+    def stored(self) -> RawTable:
         """Keys are nearly always what their first cells are, which saves a pass over the file."""
         likely = self._likely()
         plain = all(len(notations) == 1 and notations[0] in EXACT for notations in likely.values())
         if plain and not any(column.name in self.candidates for column in self.mentioned):
-            # Padding or a repeated header would not fit either, so neither is looked for.
-            bare = self.grid.bare(likely) if self.grid.bare and likely else self.grid.rows
             chosen = {name: notations[0] for name, notations in likely.items()}
-            grid = replace(self.grid, rows=bare)
             try:
-                return self._store(typed(self.engine, grid, self.columns, chosen, guarded=True))
+                return self._store(typed(self.engine, self.raw, self.columns, chosen, True))
             except InputError as error:
                 if _MISFIT not in str(error):
                     raise
-        return self._store(self._typed(fitting(self.engine, self.grid.rows, likely)))
+        return self._store(self._typed(fitting(self.engine, self.raw.rows, likely)))
 
-    def _store(self, grid: Grid) -> Grid:
-        assert isinstance(grid.rows, Select)
-        return replace(grid, rows=self.engine.store("rows", grid.rows))
+    def _store(self, raw: RawTable) -> RawTable:
+        assert isinstance(raw.rows, Select)
+        return replace(raw, rows=self.engine.store("rows", raw.rows))
 
     def _likely(self) -> dict[str, list[Notation]]:
-        first = self.engine.dialect.select(self.grid.rows, limit=SAMPLE_ROWS)
+        first = self.engine.dialect.select(self.raw.rows, limit=SAMPLE_ROWS)
         return fitting(self.engine, first, self.candidates, if_empty=True)
 
-    def _has_commas(self, place: int) -> bool:
-        cells = clues.column(self.grid.sample(), place)
-        return any("," in cell and clues.is_number(cell) for cell in cells)
-
-    def _typed(self, fits: dict[str, list[Notation]]) -> Grid:
+    def _typed(self, fits: dict[str, list[Notation]]) -> RawTable:
         chosen = {name: self._choose(name, notations) for name, notations in fits.items()}
         self.left_as_text = [
             c.name for c in self.mentioned if c.name in self.candidates.keys() - fits
@@ -87,7 +84,7 @@ class Typing:
         for name in self.left_as_text:
             # As text, 31/01/2024 would compare with a date in quotes, and wrongly.
             self._refuse_stray(name, [n for n in self.candidates[name] if n in DATES[2:]])
-        return typed(self.engine, self.grid, self.columns, chosen)
+        return typed(self.engine, self.raw, self.columns, chosen)
 
     def explain(self) -> None:
         """After an expression failed: raise if a stray cell kept one of its columns text."""
@@ -98,12 +95,12 @@ class Typing:
         dialect, cell = self.engine.dialect, self.engine.dialect.quote(name)
         if not notations:
             return
-        first = dialect.select(self.grid.rows, cell, f"{cell} IS NOT NULL", limit=SAMPLE_ROWS)
-        tests = [_on(f"coalesce({notation.fits}, false)", cell) for notation in notations]
+        first = dialect.select(self.raw.rows, cell, f"{cell} IS NOT NULL", limit=SAMPLE_ROWS)
+        tests = [f"coalesce({notation.fits(cell)}, false)" for notation in notations]
         (shares,) = self.engine.fetch(dialect.select(first, [f"avg({t}::INT)" for t in tests]))
         best = max(range(len(tests)), key=lambda place: shares[place] or 0)
         stray = dialect.select(
-            self.grid.rows, cell, f"{cell} IS NOT NULL AND NOT {tests[best]}", limit=1
+            self.raw.rows, cell, f"{cell} IS NOT NULL AND NOT {tests[best]}", limit=1
         )
         if (shares[best] or 0) >= 0.5:
             ((text,),) = self.engine.fetch(stray)
@@ -121,11 +118,11 @@ class Typing:
         rival = next((other for other in notations if other.style not in ("", best.style)), None)
         if not (best.style and rival):
             return best
-        differ = f"{best.value} <> {rival.value}"
+        differ = f"{best.value(cell)} <> {rival.value(cell)}"
         # 1.234 is a fraction, except where semicolons suggest a decimal comma.
-        if best in POINT and self.grid.delimiter != ";":
-            differ += " AND contains(@, ',')"
-        unclear = self.engine.dialect.select(self.grid.rows, cell, _on(differ, cell), limit=1)
+        if best in POINT and self.raw.delimiter != ";":
+            differ += f" AND contains({cell}, ',')"
+        unclear = self.engine.dialect.select(self.raw.rows, cell, differ, limit=1)
         for (text,) in self.engine.fetch(unclear):
             if best.kind == "number":
                 ways = [f"CAST(replace({cell}, ',', '{mark}') AS DOUBLE)" for mark in (".", "")]
@@ -147,8 +144,8 @@ def fitting(
     pairs = [(name, notation) for name in candidates for notation in candidates[name]]
     if not pairs:
         return {}
-    test = "bool_and(coalesce({}, false)) FILTER (@ IS NOT NULL)"
-    tests = [_on(test.format(each.fits), engine.dialect.quote(name)) for name, each in pairs]
+    cells = ((engine.dialect.quote(name), notation) for name, notation in pairs)
+    tests = [f"bool_and(coalesce({n.fits(c)}, false)) FILTER ({c} IS NOT NULL)" for c, n in cells]
     (answers,) = engine.fetch(engine.dialect.select(rows, tests))
     fits: dict[str, list[Notation]] = {}
     for (name, notation), answer in zip(pairs, answers, strict=True):
@@ -159,40 +156,61 @@ def fitting(
 
 def typed(
     engine: Engine,
-    grid: Grid,
+    raw: RawTable,
     columns: Iterable[Column],
     chosen: dict[str, Notation],
     guarded: bool = False,
-) -> Grid:
-    """The grid with just these columns. If `guarded`, a cell that does not fit is an error."""
+) -> RawTable:
+    """The table with just these columns. If `guarded`, a cell that does not fit is an error."""
     selected, described = [], []
     for column in columns:
         sql = cell = engine.dialect.quote(column.name)
         if notation := chosen.get(column.name):
-            value = notation.value
+            value, misfit = notation.value(cell), f"{cell} IS NOT NULL THEN error('{_MISFIT}')"
             if guarded:
-                value = (
-                    f"CASE WHEN {notation.fits} THEN {value} "
-                    f"WHEN @ IS NOT NULL THEN error('{_MISFIT}') END"
-                )
-            sql = f"{_on(value, cell)} AS {cell}"
+                value = f"CASE WHEN {notation.fits(cell)} THEN {value} WHEN {misfit} END"
+            sql = f"{value} AS {cell}"
             column = Column(column.name, notation.type, notation.kind)
         selected.append(sql)
         described.append(column)
-    rows = Select(engine.dialect.select(grid.rows, selected).text, "The columns that are needed.")
-    return replace(grid, rows=rows, columns=described)
+    rows = Select(engine.dialect.select(raw.rows, selected).text, "The columns that are needed.")
+    return replace(raw, rows=rows, columns=described)
 
 
-def integer_items(engine: Engine, lines: Transactions) -> Transactions:
-    """The lines with integer items, if every item is a plain integer."""
-    misfit = _on(f"@ IS NOT NULL AND NOT coalesce({INTEGER.fits}, false)", "item")
-    if engine.fetch(engine.dialect.select(lines.rows, "1", misfit, limit=1)):
+def blanked(engine: Engine, raw: RawTable, options: Reading, nan: bool = False) -> RawTable:
+    """The table with NULL for each cell that --missing names and, with `nan`, for NaN."""
+    missing, replaced = engine.dialect.literals(options.missing), []
+    for column in raw.columns:
+        name, type = engine.dialect.quote(column.name), column.type.removesuffix("[]")
+        nothing = {"VARCHAR": missing, "DOUBLE": nan and "'NaN'", "FLOAT": nan and "'NaN'"}.get(
+            type
+        )
+        if nothing and column.kind != "array":
+            replaced.append(f"if({name} IN ({nothing}), NULL, {name}) AS {name}")
+        elif nothing and type != "VARCHAR":
+            replaced.append(f"[c FOR c IN {name} IF NOT isnan(c)] AS {name}")
+    if not replaced:
+        return raw
+    return replace(raw, rows=engine.dialect.select(raw.rows, f"* REPLACE ({', '.join(replaced)})"))
+
+
+def plain_items(
+    lines: Transactions, raw: RawTable, layout: Layout, options: Reading
+) -> Transactions:
+    """Reshaped lines without --missing items, and with integers if all are: padding makes 2.0."""
+    engine, dialect = lines.engine, lines.engine.dialect
+    item, kind = "item", lines.item_kind
+    if options.missing and kind == "text":
+        item = f"if(item IN ({dialect.literals(options.missing)}), NULL, item)"
+    if layout.name == "basket" and (kind == "number" or (kind == "text" and raw.untyped)):
+        text = f"CAST({item} AS TEXT)"
+        whole = f"if(suffix({text}, '.0'), left({text}, -2), {text})"
+        misfit = f"{item} IS NOT NULL AND NOT coalesce({INTEGER.fits(whole)}, false)"
+        if not engine.fetch(dialect.select(lines.rows, "1", misfit, limit=1)):
+            item, kind = INTEGER.value(whole), "integer"
+    if item == "item":
         return lines
-    rows = engine.dialect.select(lines.rows, [*lines.others, "CAST(item AS BIGINT) AS item"])
-    stored = engine.store("lines", Select(rows.text, "Every item is a plain integer."))
+    rows = dialect.select(lines.rows, [*lines.others, f"{item} AS item"])
+    stored = engine.store("lines", Select(rows.text, "The items in their plainest form."))
     engine.drop(lines.rows)
-    return replace(lines, rows=stored, item_kind="integer")
-
-
-def _on(template: str, cell: str) -> str:
-    return template.replace("@", cell)
+    return replace(lines, rows=stored, item_kind=kind)

@@ -1,242 +1,341 @@
-"""Decides how a grid holds its baskets, or says which option would settle it."""
+"""Decides how a table holds its baskets. Where several readings fit, it asks."""
 
-import re
+import shlex
 from collections.abc import Sequence
+from functools import cached_property
 
+from ..engines.base import Engine
 from ..errors import InputError, listing
-from ..ingest import clues
-from ..ingest.grid import Grid
+from ..ingest import vocabulary
+from ..ingest.raw import RawTable, question
+from ..ingest.sniffing import usual_width
+from ..ingest.vocabulary import NUMBERS, are_flags, names_item, names_list
 from ..options import Reading
-from .long import circumstance_columns, tid_and_item
+from .layout import Layout
+from .long import circumstance_columns
 from .names import find_column, resolve_column
-from .shape import Layout, ambiguous
+from .operands import is_sql
+from .surveys import Survey, likely_item, likely_tid, surveyed
 
 
-def infer(grid: Grid, options: Reading) -> Layout:
-    return _Inference(grid, options).shape()
+def infer(engine: Engine, raw: RawTable, options: Reading) -> Layout:
+    return _Inference(engine, raw, options).layout()
 
 
 class _Inference:
-    def __init__(self, grid: Grid, options: Reading) -> None:
-        self.grid, self.options = grid, options
-        self.columns = {column.name: column for column in grid.columns}
-        self.places = {name: place for place, name in enumerate(self.columns)}
-        self.tid, self.by = self._resolved(options.tid), self._resolved(options.by_columns)
+    def __init__(self, engine: Engine, raw: RawTable, options: Reading) -> None:
+        self.engine, self.raw, self.options = engine, raw, options
+        self.kinds = {column.name: column.kind for column in raw.columns}
+        self.tid = self._resolved(options.tid)
         self.item = self._resolved([options.item] if options.item else [])
+        taken = {*self.tid, *self._resolved(options.by_columns), *raw.unused}
+        taken.update(circumstance_columns(raw.columns, options))
         # The columns that no option has given another part.
-        taken = (*self.tid, *self.by, *circumstance_columns(grid.columns, options))
-        self.free = [name for name in self.columns if name not in taken]
+        self.free = [name for name in self.kinds if name not in taken]
 
-    def shape(self) -> Layout:
-        layout = self.options.layout or self.grid.layout or self._layout()
-        if layout != "long" and any(self.options.segments.values()):
-            raise InputError(f"In the {layout} layout, --by takes only the name of a column.")
-        if layout != "long" and self.options.value:
+    @cached_property
+    def surveys(self) -> dict[str, Survey]:
+        return surveyed(self.engine, self.raw)
+
+    def layout(self) -> Layout:
+        options, raw = self.options, self.raw
+        computed = [text for text in (*self.tid, *self.item) if text not in self.kinds]
+        is_long = computed or options.session_gap
+        name = options.layout or ("long" if is_long else raw.layout or self._name())
+        if raw.header is None:
+            raise unclear_header(raw)
+        if name == "long":
+            return self._long()
+        if computed or any(options.segments.values()):
             raise InputError(
-                f"--value needs a row for each item, and this is the {layout} layout. "
+                f"In the {name} layout, --tid, --item and --by take only the names of columns. "
+                "Compute others in --query."
+            )
+        if options.value:
+            raise InputError(
+                f"--value needs a row for each item, and this is the {name} layout. "
                 "Leave out --value, or use data in the long layout."
             )
-        if self.grid.header is None and not (layout == "basket" and self._is_ragged()):
-            raise InputError(
-                f"Cannot tell whether the first row ({listing(self.grid.sample()[0], 6)}) names "
-                "the columns or holds data. Give --header or --no-header."
-            )
-        if layout == "long":
-            tid, item = tid_and_item(self.grid.columns, self.options)
-            titles = [self.grid.title(name) for name in self.columns]
-            for title in (self.grid.title(column.name) for column in (*tid, item)):
-                if titles.count(title) > 1 and not title.isdecimal():
-                    raise InputError(f"Several columns are named {title}. Rename all but one.")
-            return Layout(layout, tuple(column.name for column in tid), (item.name,))
-        if layout != "basket" and self.item:
-            raise InputError(f"In the {layout} layout every column gives items. Leave out --item.")
-        if layout == "onehot" and not self.grid.header:
+        if name != "basket" and self.item:
+            raise InputError(f"In the {name} layout every column gives items. Leave out --item.")
+        if name == "onehot" and not raw.header:
             raise InputError("The onehot layout needs a first row that names the items.")
-        guessed = () if self.tid else self._ids(layout)
-        others = {*guessed, *(self._filtered_words() if layout == "onehot" else ())}
-        rest = tuple(name for name in self.free if name not in others)
-        if not rest:
-            raise InputError(f"No column is left for the items among {listing(self.columns)}.")
-        items, separator = self._basket(rest) if layout == "basket" else (rest, None)
-        return Layout(layout, self.tid or guessed, items, separator, bool(guessed))
+        return self._wide(name, self.item)
 
-    def _layout(self) -> str:
-        if self._arrays(self.item or self.free):
+    # Which layout
+
+    def _name(self) -> str:
+        raw, (tid, item) = self.raw, self._named()
+        if item and self.kinds[item] == "array":
             return "basket"
-        if not self.grid.header:
-            return "long" if self.item else self._layout_without_names()
-        named = find_column("item", self.grid.columns)
-        item = self.item or ((named.name,) if named else ())
-        has_tid = self.tid or find_column("tid", self.grid.columns)
-        if not item and clues.item_slots(self.free) and not self._is_onehot():
-            return "basket"
-        if len(self.columns) == 1:
-            return "onehot" if self._is_onehot() and not item else "basket"
-        if item and has_tid:
-            return self._long_unless_lists(item[0])
-        if len(self.columns) == 2:
-            if not item and self._is_onehot_pair():
-                return "onehot"
-            return self._long_unless_lists(tid_and_item(self.grid.columns, self.options)[1].name)
+        if not raw.header and not self.item:
+            return self._name_without_header()
+        slots = not self.item and (vocabulary.item_slots(self.free) or self._is_padded())
+        if slots or len(self.kinds) == 1:
+            return "onehot" if not item and self._is_onehot() else "basket"
+        if len(self.kinds) == 2 and not self.item and self._is_onehot_pair():
+            return "onehot"
+        if tid and item:
+            return self._long_unless_lists(tid, item)
         if item:
-            return "basket" if self._plainly_lists(item[0]) else "long"
+            return "basket" if self._plainly_lists(item) else "long"
         if self._is_onehot():
             return "onehot"
-        if sum(map(self._plainly_lists, self.free)) == 1:
+        lists = list(filter(self._plainly_lists, self.free))
+        if len(lists) == 1 and not self._may_be_long(lists):
             return "basket"
-        if clues.are_positions([self.grid.title(name) for name in self.free]) and self._is_ragged():
-            return "basket"
-        raise ambiguous(self.grid, self.tid, self.free)
+        raise self._unclear()
 
-    def _layout_without_names(self) -> str:
-        rows = self.grid.sample()
-        first = clues.column(rows, 0)
-        others = {cell for row in rows for cell in row[1:]}
-        starts_with_id = all(map(clues.has_digit, first)) and others.isdisjoint(first)
-        if len(self.columns) == 1:
+    def _name_without_header(self) -> str:
+        rows, (first, *others) = self.raw.sample, self.raw.cells.values()
+        ids = list(filter(None, first))
+        are_ids = all(map(vocabulary.is_code, ids)) and not {*ids} & {
+            c for r in rows for c in r[1:]
+        }
+        if not others:
             return "basket"
-        if len(self.columns) == 2:
-            counted = all(map(str.isdecimal, first)) and first == sorted(first, key=int)
-            if self.tid or starts_with_id or (counted and not clues.is_ragged(rows)):
-                return self._long_unless_lists(list(self.columns)[1])
-        if not clues.is_ragged(rows):
-            raise ambiguous(self.grid, self.tid, self.free)
-        if starts_with_id and len(rows) > 2 and not self.tid:
-            raise InputError(
-                f"The first cell of each line ({listing(first[:3])}) may be an id or an item. "
-                "Give --layout basket --tid 1 for an id, or --layout basket for an item."
-            )
+        ragged = usual_width(len(row) - row.count("") for row in rows)[1] < 0.9
+        rising = not ragged and all(map(str.isdecimal, ids)) and ids == sorted(ids, key=int)
+        if len(others) == 1 and (self.tid or are_ids or rising):
+            return self._long_unless_lists(*self._named())
+        if not ragged or (are_ids and len(rows) > 2 and not self.tid):
+            raise self._unclear(may_have_ids=are_ids)
         return "basket"
 
-    def _long_unless_lists(self, item: str) -> str:
-        """A database's two columns are taken at their word, which costs no look at the rows."""
-        if not self.grid.facts:
+    def _long_unless_lists(self, tid: Sequence[str], item: str) -> str:
+        """A database's columns are taken at their word, which costs no look at the rows."""
+        if not self.raw.format:
             return "basket" if self.options.delimiter else "long"
-        if self._overflows() and clues.names_list(item):
+        if self._overflows() and names_list(item):
             return "basket"
-        if not (self._separator(item) and self._has_one_row_each(item)):
+        separator = self._separator(item)
+        keys = set(zip(*(self.raw.cells[name] for name in tid), strict=True))
+        if not separator or (len(keys) < len(self.raw.sample) and separator != "["):
             return "long"
         if self._plainly_lists(item):
             return "basket"
-        raise InputError(
-            f"A cell such as {max(self._cells(item), key=len)[:60]!r} may be one item or a list of "
-            "them. Give --layout long for one item, or --layout basket for a list."
+        long, basket = Layout("long", (*tid,), (item,)), self._wide("basket", (item,))
+        raise self._ask(
+            f"A cell of {item} may be one item or a list of them.",
+            {"--layout long": long, f"--layout basket --item {shlex.quote(item)}": basket},
         )
 
     def _plainly_lists(self, name: str) -> bool:
         """A comma alone is not enough: an item may be called "Mug, red"."""
         separator = self._separator(name)
-        bars = separator == "|" and not clues.names_item(name)
-        told = self.options.delimiter and self.options.delimiter == separator
-        return bool(separator and (separator == "[" or bars or told or clues.names_list(name)))
+        bars = separator == "|" and not names_item(name)
+        told = separator in ("[", self.options.delimiter) or bars or names_list(name)
+        return self.kinds[name] == "array" or bool(separator and told)
 
-    def _has_one_row_each(self, item: str) -> bool:
-        keys = [self.places[name] for name in self.tid or self.columns if name != item]
-        rows = self.grid.sample()
-        return len({tuple(row[k] for k in keys if k < len(row)) for row in rows}) == len(rows)
+    def _may_be_long(self, lists: Sequence[str]) -> bool:
+        """Whether the lists may only describe rows that each have a product, as tags do."""
+        names = [name for name in self.free if name not in lists]
+        if len(names) + len(self.tid) < 2:
+            return False
+        tid, item = self._likely(names)
+        return bool(tid and item and (names_item(item) or self.surveys[tid[0]].repeats))
+
+    def _is_padded(self) -> bool:
+        """Whether pandas has numbered the columns, and each row's cells stop where they end."""
+        names = [title for name in self.free if (title := self.raw.title(name)).isdecimal()]
+        names = names[1:] if names[:2] == ["1", "0"] else names
+        if not (self.raw.format and vocabulary.are_positions(names)):
+            return False
+        rows = list(zip(*(self.raw.cells[name] for name in self.free[-len(names) :]), strict=True))
+        blanks = [[cell in ("", "nan") for cell in row] for row in rows]
+        mixed = len(names) > 2 or not {row[0] for row in rows}.isdisjoint(row[1] for row in rows)
+        return mixed and any(map(any, blanks)) and all(row == sorted(row) for row in blanks)
 
     def _is_onehot_pair(self) -> bool:
-        if any(column.kind == "boolean" for column in self.grid.columns[1:]):
+        if self.raw.columns[1].kind == "boolean":
             return True
-        plain = not self.grid.facts or clues.names_item(self.free[-1])
-        return not plain and all(clues.are_flags(self._cells(name)) for name in self.columns)
+        plain = not self.raw.format or names_item(self.raw.columns[1].name)
+        return not plain and are_flags(f for survey in self.surveys.values() for f in survey.said)
 
     def _is_onehot(self) -> bool:
-        skipped = {*(() if self.tid else self._ids("onehot")), *self._filtered_words()}
-        names = [name for name in self.free if name not in skipped]
-        cells = [cell for name in names for cell in self._cells(name)]
-        if cells and clues.are_flags(cells):
+        if "array" in self.kinds.values():
+            return False
+        names = self._rest("onehot")
+        surveys = [self.surveys[name] for name in names]
+        said = {form for survey in surveys for form in survey.said}
+        if said and are_flags(said):
             return True
-        # Quantities: most items are absent from most baskets.
-        present = sum(cell not in ("0", "0.0", "nan") for cell in cells)
-        are_numbers = all(clues.is_number(cell) or cell == "nan" for cell in set(cells))
-        share = present / max(len(names) * len(self.grid.sample()), 1)
-        # A pivot table leaves its baskets in the index.
-        sparse = 0 < share < (1 if self.grid.index else 0.6)
-        return are_numbers and sparse and not any(map(clues.is_common_name, names))
-
-    def _filtered_words(self) -> list[str]:
-        """Columns of words or dates that are there for --where, and so are no one-hot items."""
-        where = re.sub(r"'[^']*'", "", " ".join(self.options.where)).lower()
-        named = (
-            name
-            for name in self.free
-            if name.lower() in where
-            and re.search(rf"(?<!\w){re.escape(name.lower())}(?!\w)", where)
+        # Quantities: most items are absent from many baskets. A blank says so better than a 0.
+        absent = [2 * survey.forms[""] + survey.forms["no"] for survey in surveys]
+        sparse = 2 * sum(map(bool, absent)) >= len(absent) and sum(absent) >= 0.4 * sum(
+            survey.forms.total() for survey in surveys
         )
-        return [name for name in named if not clues.are_amounts(self._cells(name))]
+        plain = any(map(vocabulary.is_familiar, names)) or vocabulary.are_positions(names)
+        fits = said and all(survey.has_amounts for survey in surveys) and not plain
+        return bool(fits and (sparse or (self.raw.index and any(absent))))
+
+    # Which columns
+
+    def _named(self) -> tuple[tuple[str, ...], str]:
+        """The tid and item, as far as options, their own names or being just two tell."""
+        tid, item = (find_column(name, self.raw.columns) for name in ("tid", "item"))
+        wanted = not (self.tid or self.options.session_gap)
+        tids = (tid.name,) if tid and wanted else self.tid
+        items = self.item or ((item.name,) if item else ())
+        rest = [name for name in self.kinds if name not in (*tids, *items)]
+        if len(self.kinds) == 2:
+            if len(rest) == 2 and (
+                self.kinds[rest[0]] == "array"
+                or (names_item(rest[0]) and vocabulary.names_id(rest[1]))
+            ):
+                rest.reverse()
+            tids = (rest.pop(0),) if wanted and not tids else tids
+            items = items or (*rest[:1],)
+        return tids, "".join(items)
+
+    def _likely(self, names: Sequence[str]) -> tuple[tuple[str, ...], str | None]:
+        tid, item = self._named()
+        names = [name for name in names if self.kinds[name] != "array" and name != item]
+        if not (tid or self.options.session_gap):
+            tid = (*filter(None, [likely_tid(self.raw, self.surveys, names)]),)
+        names, plain = [n for n in names if n not in tid], [n for n in tid if n in self.kinds]
+        return tid, item or likely_item(self.raw, self.surveys, names, plain)
+
+    def _long(self) -> Layout:
+        tid, item = self._named()
+        if not (item and (tid or self.options.session_gap)):
+            needed = ["--tid"] * (not (tid or self.options.session_gap)) + ["--item"] * (not item)
+            hint = "".join(f", such as {options}" for options in self._long_reading())
+            raise InputError(
+                f"Give {' and '.join(needed)}{hint}. The columns are: {listing(self.kinds)}."
+            )
+        if item in tid:
+            raise InputError(f"--tid and --item both name {item}. They must differ.")
+        titles = list(map(self.raw.title, self.kinds))
+        for title in map(self.raw.title, (*tid, item)):
+            if titles.count(title) > 1 and not title.isdecimal():
+                raise InputError(f"Several columns are named {title}. Rename all but one.")
+        return Layout("long", tid, (item,))
+
+    def _wide(self, name: str, item: tuple[str, ...] = ()) -> Layout:
+        guessed, rest = self._ids(name), self._rest(name)
+        if not rest:
+            raise InputError(f"No column is left for the items among {listing(self.kinds)}.")
+        items, separator = self._basket(rest, item) if name == "basket" else (rest, None)
+        return Layout(name, self.tid or guessed, (*items,), separator, bool(guessed))
+
+    def _basket(self, rest: list[str], item: Sequence[str]) -> tuple[Sequence[str], str | None]:
+        if item and not self._overflows():
+            return item, self._separator(item[0], share=0)
+        if slots := vocabulary.item_slots(rest):
+            return slots, None
+        lists = self._lists(rest) if self.raw.header or len(rest) == 1 else []
+        if len(lists) > 1 and self.kinds[lists[0]] == "array":
+            raise InputError(f"Say with --item which column holds the items: {listing(lists)}.")
+        if len(lists) == 1 and not self._overflows():
+            return lists, self._separator(lists[0])
+        return [] if self.raw.lines else rest, None
+
+    def _rest(self, layout: str) -> list[str]:
+        """The columns that give items. In a one-hot table, words for --where do not."""
+        others = set(self._ids(layout))
+        if layout == "onehot":
+            others.update(name for name in self._filtered if not self.surveys[name].has_amounts)
+        return [name for name in self.free if name not in others]
+
+    @cached_property
+    def _filtered(self) -> set[str]:
+        words = self.engine.dialect.words(self.options.where, "--where")
+        return {name for name in self.free if name.lower() in words}
 
     def _ids(self, layout: str) -> tuple[str, ...]:
-        """The column that names each row, if one plainly does."""
-        if self.grid.index or not self.grid.header:
-            return tuple(name for name in self.grid.index if name in self.free)
-        if len(self.free) < 2 and not (self.grid.ragged and self._overflows()):
+        """The column that names each row, if the user named none and one plainly does."""
+        raw, (first, *others) = self.raw, self.free or [""]
+        if self.tid or raw.index:
+            return tuple(name for name in raw.index if name in self.free and not self.tid)
+        if not (others or self._overflows()):
             return ()
-        for name in self.free:
-            if name in self.item or self.columns[name].kind in ("array", "boolean"):
-                continue
+        is_pair = layout == "basket" and len(others) == 1 and self._lists(self.free) == others
+        if is_pair and (raw.header or self.surveys[first].is_key):
+            return (first,)
+        for name in self.free if raw.header else ():
             # A blank first title, as pandas writes above its index, was named by its position.
-            is_blank = self.grid.places.get(name) == 1 and name == "1"
-            if clues.names_id(name) or (is_blank and list(self.columns)[1:2] != ["2"]):
-                cells = self._cells(name)
-                if layout != "onehot" or not clues.are_flags(cells) or self._differ(cells):
-                    return (name,)
-        first = self.free[0]
-        if layout == "onehot" and first not in self._filtered_words():
-            cells = self._cells(first)
-            rest = (cell for name in self.free[1:] for cell in self._cells(name))
-            numbers = all(map(clues.is_number, cells))
-            plain = not numbers or len(cells) >= 10 or ("0" not in cells and clues.are_flags(rest))
-            return (first,) if self._differ(cells) and plain and not clues.are_flags(cells) else ()
-        lists = layout == "basket" and len(self.free) == 2 and self._lists(self.free)
-        return (first,) if lists == self.free[1:] else ()
+            is_blank = raw.places.get(name) == 1 and name == "1" and others[:1] != ["2"]
+            single = name not in self.item and self.kinds[name] not in ("array", "boolean")
+            if not (single and (is_blank or vocabulary.names_id(name))):
+                continue
+            # A shop may sell tickets.
+            if layout != "onehot" or self.surveys[name].is_key or not self._has_flags(name):
+                return (name,)
+        if layout != "onehot" or first in self._filtered:
+            return ()
+        survey, rest = self.surveys[first], [self.surveys[name].forms for name in others]
+        # A few different numbers may be quantities, unless only this column is never absent.
+        stands_out = not survey.forms["no"] and any(forms[""] or forms["no"] for forms in rest)
+        plain = stands_out or survey.filled >= 10 or not survey.has_amounts
+        return (first,) if survey.is_key and plain and not self._has_flags(first) else ()
 
-    def _differ(self, cells: Sequence[str]) -> bool:
-        return len(set(cells)) == len(self.grid.sample())
-
-    def _basket(self, rest: tuple[str, ...]) -> tuple[tuple[str, ...], str | None]:
-        if self.item and not self._overflows():
-            return self.item, self._separator(self.item[0])
-        lists = self._lists(rest) if self.grid.header or len(rest) == 1 else []
-        if len(lists) > 1 and self._arrays(lists):
-            raise InputError(f"Say with --item which column holds the items: {listing(lists)}.")
-        if slots := clues.item_slots(rest):
-            return tuple(slots), None
-        if len(lists) == 1 and not self._overflows():
-            return tuple(lists), self._separator(lists[0])
-        return (() if self.grid.ragged else rest), None
+    def _has_flags(self, name: str) -> bool:
+        return are_flags(self.surveys[name].said)
 
     def _lists(self, names: Sequence[str]) -> list[str]:
-        return self._arrays(names) or [name for name in names if self._separator(name)]
+        arrays = [name for name in names if self.kinds[name] == "array"]
+        return arrays or list(filter(self._separator, names))
 
-    def _arrays(self, names: Sequence[str]) -> list[str]:
-        return [name for name in names if self.columns[name].kind == "array"]
-
-    def _separator(self, name: str) -> str | None:
-        if self.columns[name].kind != "text":
+    def _separator(self, name: str, share: float = 0.25) -> str | None:
+        if self.kinds[name] != "text":
             return None
-        given = self.options.delimiter
-        if given and given != self.grid.delimiter:
-            return given
-        cells = self._cells(name)
-        if all(map(clues.is_number, cells)) and self.grid.delimiter not in (None, ","):
-            return None
-        if self.options.layout == "basket" and self.item and not clues.list_separator(cells):
-            return clues.list_separator([cell for cell in cells if set(cell) & set("|;,")])
-        return clues.list_separator(cells)
+        if self.options.delimiter not in (None, self.raw.delimiter):
+            return self.options.delimiter
+        survey = self.surveys[name]
+        decimal_commas = self.raw.delimiter not in (None, ",") and survey.said <= {"yes", *NUMBERS}
+        return None if decimal_commas else survey.separator(share)
 
     def _overflows(self) -> bool:
         """Whether lines often run on past the last named column."""
-        if not (self.grid.ragged and self.grid.header):
-            return False
-        rows = self.grid.sample()
-        return sum(any(row[len(self.columns) :]) for row in rows) > max(1, len(rows) / 4)
+        rows, width = self.raw.sample, max(self.raw.places.values(), default=0)
+        longer = sum(any(row[width:]) for row in rows) if self.raw.header_line else 0
+        return longer > max(1, len(rows) / 4)
 
-    def _is_ragged(self) -> bool:
-        return len(self.columns) == 1 or clues.is_ragged(self.grid.sample())
+    def _resolved(self, texts: Sequence[str]) -> tuple[str, ...]:
+        columns = self.raw.columns
+        return tuple(t if is_sql(t, columns) else resolve_column(t, columns).name for t in texts)
 
-    def _cells(self, name: str) -> list[str]:
-        return clues.column(self.grid.sample(), self.places[name])
+    # Questions
 
-    def _resolved(self, names: Sequence[str]) -> tuple[str, ...]:
-        return tuple(resolve_column(name, self.grid.columns).name for name in names)
+    def _long_reading(self) -> dict[str, Layout]:
+        tid, item = self._likely(self.free)
+        if not (item and (tid or self.options.session_gap)):
+            return {}
+        options = [*(f"--tid {shlex.quote(name)}" for name in tid), f"--item {shlex.quote(item)}"]
+        return {" ".join(options): Layout("long", tid, (item,))}
+
+    def _unclear(self, may_have_ids: bool = False) -> InputError:
+        """The question that offers every reading that would work."""
+        raw = self.raw
+        is_table = not raw.lines or len(set(map(len, raw.sample))) < 2
+        lists = sorted(self._lists(self.free), key=lambda name: not self._plainly_lists(name))
+        readings = self._long_reading() if is_table else {}
+        for name in lists[:2]:
+            readings[f"--layout basket --item {shlex.quote(name)}"] = self._wide("basket", (name,))
+        if may_have_ids:
+            readings["--layout basket --tid 1"] = Layout("basket", ("1",), ())
+        if not lists and self.free:
+            readings["--layout basket"] = self._wide("basket")
+        if raw.header and all(self.surveys[name].has_amounts for name in self._rest("onehot")):
+            readings["--layout onehot"] = self._wide("onehot")
+        if is_table and "array" not in self.kinds.values():
+            readings["--layout categorical"] = self._wide("categorical")
+        names = f"The columns are: {listing(self.kinds)}." if raw.header else "There is no header."
+        return self._ask(f"Cannot tell how the rows hold baskets. {names}", readings)
+
+    def _ask(self, text: str, readings: dict[str, Layout]) -> InputError:
+        previews = {option: layout.preview(self.raw) for option, layout in readings.items()}
+        if self.raw.header is None:
+            previews = {f"{option} --no-header": shown for option, shown in previews.items()}
+            previews["--header"] = f"if the columns are named {listing(self.raw.sample[0])}"
+            text = text.replace("There is no header.", "The first row may be a header.")
+        return question(text, previews)
+
+
+def unclear_header(raw: RawTable) -> InputError:
+    first, second, *_ = (listing(filter(None, row)) for row in (*raw.sample[:2], []))
+    return question(
+        "Cannot tell whether the first row names the columns.",
+        {"--header": f"the data starts at {second}", "--no-header": f"it starts at {first}"},
+    )

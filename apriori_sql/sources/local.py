@@ -1,5 +1,6 @@
 """Files and frames, which a DuckDB in memory reads and mines."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field, replace
@@ -10,20 +11,23 @@ from ..engines.duckdb import DuckDB
 from ..errors import InputError
 from ..ingest.formats import read_files
 from ..ingest.frames import read_frame, read_pairs
-from ..ingest.grid import Grid
 from ..ingest.paths import spooled, title_of
-from ..ingest.tidy import mending
+from ..ingest.raw import Hints, RawTable, counted
+from ..ingest.vocabulary import TOTAL
 from ..journal import Journal
 from ..options import Execution, Reading
 from ..statements import Relation
-from .cells import Typing, integer_items
-from .inference import infer
-from .layouts import reshape
-from .long import circumstance_columns, computed_layout, label_column, mentioned
-from .names import find_column, resolve_column
+from . import spreadsheets
+from .cells import Typing, blanked, plain_items
+from .inference import infer, unclear_header
+from .layout import Layout
+from .long import circumstance_columns, mentioned
+from .names import find_column
+from .outcome import check_outcome
 from .packing import packed
-from .shape import Layout
+from .reshaping import reshape
 from .source import Source
+from .spreadsheets import LAST, PLACE
 from .transactions import Transactions
 
 # Counting the baskets and items of more lines than this would take as long as reading them.
@@ -38,19 +42,33 @@ def open_data(
         on_error.callback(engine.close)
         if paths:
             files = [spooled(engine, path) for path in paths]
-            title, grid = title_of(paths), read_files(engine, files, options)
+            title, raw = title_of(paths), read_files(engine, files, _hints(options))
         elif options.layout == "long" and isinstance(given, list | tuple | Iterator):
-            title, grid = "the pairs", replace(read_pairs(engine, given), facts=("a table",))
+            title, raw = "the pairs", read_pairs(engine, given)
         else:
-            title, grid = read_frame(engine, given)
+            title, raw = read_frame(engine, given)
         on_error.pop_all()
-    return LocalSource(engine, title, paths, grid=grid)
+    journal.replays &= bool(paths)
+    return LocalSource(engine, title, paths, raw=raw)
+
+
+def _hints(options: Reading) -> Hints:
+    return Hints(
+        options.delimiter,
+        options.encoding,
+        options.sheet,
+        options.header,
+        options.skip,
+        names=[*options.tid, *options.by_columns, *filter(None, [options.item, options.time])],
+        needs_header=options.layout == "onehot",
+        comments="#" not in options.keep,
+    )
 
 
 @dataclass
 class LocalSource(Source):
     engine: DuckDB
-    grid: Grid = field(kw_only=True)
+    raw: RawTable = field(kw_only=True)
 
     @property
     def database(self) -> None:
@@ -60,63 +78,101 @@ class LocalSource(Source):
         return False
 
     def lines(self, options: Reading) -> Transactions:
-        if options.query is not None or computed_layout(self.grid.columns, options):
+        if options.query is not None:
             return super().lines(options)
-        shape = infer(self.grid, options)
-        # Rows with no id are numbered as they come.
-        with self.engine.in_order() if shape.name != "long" else nullcontext():
-            lines, no_tid = mending(
-                self.grid, not shape.items, lambda grid: self._read(grid, shape, options)
-            )
-        self._remark(shape, lines, no_tid)
-        return lines
+        layout = infer(self.engine, self.raw, options)
+        return self.raw.read(not layout.items, lambda raw: self._read(raw, layout, options))
 
     def _own_rows(self, options: Reading) -> Relation:
-        """The typed columns that SQL may read: for --query, all."""
-        engine, grid = self.engine, self.grid
-        if grid.header is None:
-            raise InputError(
-                "Cannot tell whether the first row names the columns. Give --header or --no-header."
-            )
-        words = mentioned(engine.dialect, grid.columns, options)
-        named = [*(options.tid or ["tid"]), options.item or "item", *options.by_columns]
-        named += [n for n in (options.customer, options.labels, options.taxonomy) if type(n) is str]
-        keys = [column.name for name in named if (column := find_column(name, grid.columns))]
-        if options.query or len(grid.columns) == 2:
-            keys += [column.name for column in grid.columns if column.name.lower() not in words]
-        layout = Layout("long", tuple(keys), ())
-        rows = mending(grid, False, lambda g: Typing(engine, g, layout, [], words).stored()).rows
-        engine.journal.replays &= bool(self.paths)
-        size, facts = _counted(engine.size(rows), "row"), ", ".join(grid.facts) or "a table"
-        engine.journal.on_remark(f"Read {self.title} as {facts}: {size}.")
-        return rows
+        """Every column, typed, for --query to read."""
+        if self.raw.header is None:
+            raise unclear_header(self.raw)
+        options.refuse(["fill_down"], "does not go with --query")
+        engine, words = self.engine, mentioned(self.engine.dialect, self.raw.columns, options)
+        keys = tuple(c.name for c in self.raw.columns if c.name.lower() not in words)
+        layout = Layout("long", keys, ())
+        raw = self.raw.read(
+            False,
+            lambda raw: Typing(engine, blanked(engine, raw, options), layout, [], words).stored(),
+        )
+        size = counted(engine.size(raw.rows), "row(s)")
+        facts = ", ".join([f"{raw.format}", *raw.header_note])
+        engine.journal.on_remark(f"Read {self.title} as {facts}: {size}, {raw.skipped_note}.")
+        return raw.rows
 
-    def _read(self, grid: Grid, shape: Layout, options: Reading) -> tuple[Transactions, int]:
-        engine, dialect = self.engine, self.engine.dialect
-        by = [resolve_column(name, grid.columns).name for name in options.by_columns]
-        words = mentioned(dialect, grid.columns, options)
-        circumstances = circumstance_columns(grid.columns, options)
-        by += [n for n in circumstances if n.lower() not in words]
-        if label := label_column(grid.columns, options):
-            by.append(label.name)
-        grid, shape = packed(engine, grid, shape, [*shape.tid, *by, *circumstances], words)
-        typing = Typing(engine, grid, shape, by, words)
-        grid = typing.stored() if shape.name == "long" else typing.in_place()
-        no_tid = 0
-        if shape.tid and not shape.guessed_tid:
-            missing = " OR ".join(f"{dialect.quote(name)} IS NULL" for name in shape.tid)
-            if shape.name == "long":
-                missing = f"({missing}) AND {dialect.quote(shape.items[0])} IS NOT NULL"
-            no_tid = engine.size(dialect.select(grid.rows, "1", missing))
-        try:
-            lines = reshape(engine, grid, shape, options, stable=True)
-        except InputError as error:
-            if "VARCHAR" in str(error) or "No function matches" in str(error):
-                typing.explain()
-            raise
-        if shape.name == "basket" and lines.item_kind == "text" and grid.untyped:
-            lines = integer_items(engine, lines)
-        return (self._named(lines, grid.labels, options) if grid.labels else lines), no_tid
+    def _read(self, raw: RawTable, layout: Layout, options: Reading) -> Transactions:
+        engine, dialect, notes = self.engine, self.engine.dialect, []
+        total = spreadsheets.totals_column(raw, layout)
+        if total and total not in options.keep:
+            layout = replace(layout, items=tuple(name for name in layout.items if name != total))
+            notes.append(f"left out the totals column {total}")
+        described, ends_in_totals = layout.described(raw), spreadsheets.ends_in_totals(raw, layout)
+        totals = spreadsheets.totals_row(engine, raw, layout, options)
+
+        words = mentioned(dialect, raw.columns, options)
+        given = (*options.by_columns, options.labels, options.taxonomy)
+        by = [c.name for n in given if isinstance(n, str) and (c := find_column(n, raw.columns))]
+        circumstances = circumstance_columns(raw.columns, options)
+        by += [name for name in circumstances if name.lower() not in words]
+        raw, layout = packed(engine, raw, layout, [*layout.tid, *by, *circumstances], words)
+        raw = blanked(engine, raw, options, nan=layout.name in ("long", "basket"))
+        fills = spreadsheets.fills_down(engine, raw, layout, options)
+
+        # Rows with no id are numbered as they come.
+        with engine.in_order() if layout.name != "long" or fills else nullcontext():
+            if ends_in_totals and not options.keep:
+                raw = self._without(spreadsheets.numbered(engine, raw), f"{PLACE} = {LAST}")
+            if fills:
+                tid, item = (dialect.quote(names[0]) for names in (layout.tid, layout.items))
+                label = f"regexp_full_match(lower({item}::TEXT), '{TOTAL}')"
+                footer = f"{PLACE} = {LAST} AND {tid} IS NULL AND {label}"
+                raw = spreadsheets.numbered(engine, raw)
+                raw = self._without(raw, footer) if layout.items[0] in raw.cells else raw
+                raw = self._without(raw, totals) if totals else raw
+                blank = engine.size(dialect.select(raw.rows, "1", f"{tid} IS NULL"))
+                notes.append(f"filled the tid down into {counted(blank, 'row(s)')}")
+                raw = spreadsheets.filled_down(engine, raw, layout, options)
+            typing = Typing(engine, raw, layout, by, words)
+            typed = typing.table()
+            # A label has kept the tid from being a number. Looking only now spares a pass.
+            is_text = any(c.name in layout.tid and c.kind == "text" for c in typed.columns)
+            if totals and is_text and (rest := self._without(raw, totals, typed.rows)) is not raw:
+                engine.drop(typed.rows)
+                typing = Typing(engine, rest, layout, by, words)
+                typed = typing.table()
+            try:
+                lines = reshape(engine, typed, layout, options, stable=True)
+            except InputError as error:
+                if "VARCHAR" in str(error) or "No function matches" in str(error):
+                    typing.explain()
+                raise
+            if layout.name != "long":
+                lines = plain_items(lines, typed, layout, options)
+            if raw.labels:
+                lines = self._named(lines, raw.labels, options)
+        skipped = Counter({"row(s) with no tid": self._without_tid(typed, layout, lines)})
+        notes.insert(0, replace(typed, skipped=typed.skipped + skipped).skipped_note)
+        self._account(lines, f"{self.raw.format}, {described}", notes, options)
+        return lines
+
+    def _without(self, raw: RawTable, totals: str, stored: Relation | None = None) -> RawTable:
+        select = self.engine.dialect.select
+        if not (found := self.engine.size(select(stored or raw.rows, "1", totals))):
+            return raw
+        skipped = raw.skipped + Counter({"row(s) of totals or notes": found})
+        return replace(raw, rows=select(raw.rows, "*", f"({totals}) IS NOT TRUE"), skipped=skipped)
+
+    def _without_tid(self, raw: RawTable, layout: Layout, lines: Transactions) -> int:
+        if not layout.tid or layout.guessed_tid:
+            return 0
+        dialect = self.engine.dialect
+        missing = " OR ".join(f"{dialect.quote(name)} IS NULL" for name in layout.tid)
+        found = self.engine.size(lines.without_tid or dialect.select(raw.rows, "1", missing))
+        if found:
+            self.engine.journal.notice(
+                f"Left out {counted(found, 'row(s)')} with no {' or no '.join(lines.tid_names)}."
+            )
+        return found
 
     def _named(self, lines: Transactions, labels: Relation, options: Reading) -> Transactions:
         """Items take the file's names for them, unless a lookup speaks of them by their ids."""
@@ -130,22 +186,13 @@ class LocalSource(Source):
         self.engine.drop(lines.rows)
         return replace(lines, rows=stored, item_kind="text")
 
-    def _remark(self, shape: Layout, lines: Transactions, no_tid: int) -> None:
+    def _account(self, lines: Transactions, how: str, notes: list[str], options: Reading) -> None:
         engine = self.engine
-        engine.journal.replays &= bool(self.paths)
-        size = engine.size(lines.rows)
-        found = [_counted(size, "line")]
-        if size <= COUNTED_LINES:
-            tid = ", ".join(lines.tid)
-            counts = [f"count(DISTINCT ({tid}))", "count(DISTINCT item)"]
+        size = baskets = engine.size(lines.rows)
+        found = [counted(size, "line(s)")]
+        if size <= COUNTED_LINES and lines.tid:
+            counts = [f"count(DISTINCT ({', '.join(lines.tid)}))", "count(DISTINCT item)"]
             ((baskets, items),) = engine.fetch(engine.dialect.select(lines.rows, counts))
-            found = [_counted(baskets, "basket"), _counted(items, "item")]
-        skipped = [f"{_counted(self.grid.title_rows, 'title row')}"] * bool(self.grid.title_rows)
-        skipped += [f"{_counted(no_tid, 'row')} with no tid"] * bool(no_tid)
-        found.append(f"skipped {' and '.join(skipped)}" if skipped else "no rows skipped")
-        facts = ", ".join([*self.grid.facts, shape.described(self.grid)])
-        engine.journal.on_remark(f"Read {self.title} as {facts}: {', '.join(found)}.")
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+            found = [counted(baskets, "basket(s)"), counted(items, "item(s)")]
+        check_outcome(lines, baskets, options)
+        engine.journal.on_remark(f"Read {self.title} as {how}: {', '.join([*found, *notes])}.")

@@ -1,18 +1,16 @@
 """The long layout: one (tid, item) a row."""
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from ..engines.base import Engine
-from ..errors import InputError, blamed, listing
-from ..ingest.clues import names_basket, names_id, names_item
+from ..errors import InputError, blamed
 from ..options import Reading
 from ..statements import Column, Dialect, Relation
+from .layout import Layout
 from .names import find_column, resolve_column
 from .operands import Operands, is_sql
-from .shape import Layout
 from .times import kind_of_time
 from .transactions import TimeKind, Transactions, numbered_names
 
@@ -21,14 +19,14 @@ def long_lines(
     engine: Engine,
     rows: Relation,
     columns: Sequence[Column],
-    shape: Layout,
+    layout: Layout,
     options: Reading,
     stable: bool,
 ) -> Transactions:
     """`stable` says that `rows` is stored, so that reading it again is cheap and gives the same."""
     dialect, operands = engine.dialect, Operands(engine, rows, columns)
-    tid = [operands.given(text, "--tid") for text in shape.tid]
-    item = operands.given(shape.items[0], "--item")
+    tid = [operands.given(text, "--tid") for text in layout.tid]
+    item = operands.given(layout.items[0], "--item")
     _check_single(item.column)
     by = [
         operands.named(name) if sql is None else operands.computed(sql, name, "--by")
@@ -132,56 +130,6 @@ def check_expressions(engine: Engine, rows: Relation, options: Reading) -> None:
                 f"--value must be a number, and {options.value} is {amount.type}. "
                 "Name a numeric column, or CAST it."
             )
-
-
-def computed_layout(columns: Sequence[Column], options: Reading) -> Layout | None:
-    """The long layout, if its tid or item is no column. There is then nothing to infer."""
-    texts = [text for text in (*options.tid, options.item) if text and is_sql(text, columns)]
-    if options.layout not in (None, "long"):
-        if texts:
-            raise InputError(
-                f"In the {options.layout} layout, --tid and --item take only the names of "
-                f"columns. Compute {texts[0]} in --query."
-            )
-        return None
-    if not texts and not options.session_gap:
-        return None
-    known = [*columns, *(Column(text, "", "other") for text in dict.fromkeys(texts))]
-    tid, item = tid_and_item(known, options)
-    return Layout("long", tuple(column.name for column in tid), (item.name,))
-
-
-def tid_and_item(columns: Sequence[Column], options: Reading) -> tuple[list[Column], Column]:
-    tid = [resolve_column(name, columns) for name in options.tid]
-    item = resolve_column(options.item, columns) if options.item else find_column("item", columns)
-    # Sessions take the place of a tid.
-    needs_tid = not tid and not options.session_gap
-    if needs_tid and (named := find_column("tid", columns)):
-        tid = [named]
-    rest = [column for column in columns if column not in (*tid, item)]
-    if len(columns) == len(rest) == 2 and names_item(rest[0].name) and names_id(rest[1].name):
-        rest.reverse()
-    if len(columns) == 2 and needs_tid and not tid:
-        tid = [rest.pop(0)]
-    if len(columns) == 2 and not item and rest:
-        item = rest[0]
-    if (needs_tid and not tid) or not item:
-        needed = [("--tid", names_basket)] * (needs_tid and not tid)
-        needed += [("--item", names_item)] * (not item)
-        likely = [
-            f"{option} {shlex.quote(names[0])}"
-            for option, fits in needed
-            if (names := [column.name for column in rest if fits(column.name)])
-        ]
-        hint = f", such as {' '.join(likely)}" if len(likely) == len(needed) else ""
-        raise InputError(
-            f"Give {' and '.join(option for option, _ in needed)}{hint}. "
-            f"The columns are: {listing(column.name for column in columns)}."
-        )
-    _check_single(item)
-    if item in tid:
-        raise InputError(f"--tid and --item both name {item.name}. They must differ.")
-    return tid, item
 
 
 def _check_single(item: Column) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing
+from dataclasses import dataclass
 from typing import Any
 
 from ..engines.base import Engine
@@ -9,39 +10,53 @@ from ..engines.duckdb import DuckDB
 from ..errors import InputError
 from ..ingest.formats import read_files
 from ..ingest.frames import is_frame, read_frame, read_pairs
-from ..ingest.grid import Grid
-from ..ingest.paths import are_paths, find_files, refuse_url, spooled
-from ..ingest.tidy import mending
+from ..ingest.paths import are_paths, find_files, refuse_url, spooled, title_of
+from ..ingest.raw import Hints, RawTable, counted
 from ..journal import Journal
-from ..options import Execution, Reading
+from ..options import Execution
 from ..statements import Relation, Select, Table
 from .cells import fitting, typed
 from .notations import INTEGER
+
+# Rules are the program's own output, so every character of them counts.
+RULES = Hints(names=["antecedent"], comments=False, is_lookup=True, verbatim=True)
+
+
+@dataclass(frozen=True)
+class LookupFile:
+    paths: Any
+    hints: Hints
 
 
 def upload(engine: Engine, given: Any, option: str) -> Relation:
     """The rows are read apart first, so that a bad file cannot end a caller's transaction."""
     label = option.strip("-").replace("-", "_") + "_given"
+    if are_paths(given):
+        given = LookupFile(given, RULES if option == "--rules" else Hints(is_lookup=True))
     with closing(DuckDB.open(Journal(), Execution())) as reader:
         try:
-            rows, table = mending(_read(reader, given), False, lambda grid: _stored(reader, grid))
-            again = Select(rows.text, f"The rows of {option}.") if are_paths(given) else None
-            return engine.receive(label, reader, table, again)
+            title, raw = _read(reader, given)
+            raw, table = raw.read(False, lambda raw: _stored(reader, raw))
+            again = reader.dialect.select(raw.rows) if isinstance(given, LookupFile) else None
+            rows = engine.receive(label, reader, table, again)
         except InputError as error:
             raise InputError(f"{option}: {error}") from None
+    how, size = ", ".join([f"{raw.format}", *raw.header_note]), counted(table.rows or 0, "row(s)")
+    engine.journal.on_remark(f"Read {title} for {option} as {how}: {size}, {raw.skipped_note}.")
+    return rows
 
 
-def _read(reader: DuckDB, given: Any) -> Grid:
-    refuse_url(given)
-    if are_paths(given):
-        files = [spooled(reader, path) for path in find_files(given)]
-        return read_files(reader, files, Reading(), is_lookup=True)
+def _read(reader: DuckDB, given: Any) -> tuple[str, RawTable]:
+    if isinstance(given, LookupFile):
+        refuse_url(given.paths)
+        paths = find_files(given.paths)
+        return title_of(paths), read_files(reader, [spooled(reader, p) for p in paths], given.hints)
     if is_frame(given):
-        return read_frame(reader, given)[1]
+        return read_frame(reader, given)
     if hasattr(given, "items") and callable(given.items):
-        return read_pairs(reader, _pairs_of(dict(given.items())))
+        return "the pairs", read_pairs(reader, _pairs_of(dict(given.items())))
     if isinstance(given, Iterable):
-        return read_pairs(reader, given)
+        return "the pairs", read_pairs(reader, given)
     raise InputError(f"Cannot read a {type(given).__name__}. Give a table, file, frame or dict.")
 
 
@@ -52,10 +67,9 @@ def _pairs_of(mapping: Mapping[Any, Any]) -> Iterable[tuple[Any, Any]]:
             yield key, value
 
 
-def _stored(reader: DuckDB, grid: Grid) -> tuple[Select, Table]:
-    texts = {c.name: [INTEGER] for c in grid.columns if grid.untyped and c.kind == "text"}
-    integers = dict.fromkeys(fitting(reader, grid.rows, texts), INTEGER)
-    rows = typed(reader, grid, grid.columns, integers).rows
-    assert isinstance(rows, Select)
+def _stored(reader: DuckDB, raw: RawTable) -> tuple[RawTable, Table]:
+    texts = {c.name: [INTEGER] for c in raw.columns if raw.untyped and c.kind == "text"}
+    raw = typed(reader, raw, raw.columns, dict.fromkeys(fitting(reader, raw.rows, texts), INTEGER))
+    assert isinstance(raw.rows, Select)
     with reader.in_order():
-        return rows, reader.store("given", rows)
+        return raw, reader.store("given", raw.rows)

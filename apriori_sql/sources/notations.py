@@ -1,67 +1,78 @@
 """The ways in which files write numbers and dates, each as SQL to test and convert a cell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..ingest import clues
+from ..ingest import vocabulary
 from ..statements import Kind
 
 
 @dataclass(frozen=True)
 class Notation:
-    """A way to write values of a type. In `fits` and `value`, `@` is the cell."""
+    """A way to write values of a type."""
 
     type: str
     kind: Kind
-    fits: str
-    value: str
+    # From the SQL of a cell: whether it is written so, and its value.
+    fits: Callable[[str], str]
+    value: Callable[[str], str]
     # Two styles of one type read the same text differently, as with 01/02/2024.
     style: str = ""
 
 
 def _exact(type: str, kind: Kind) -> Notation:
     """The value is written back as the same text, so no two cells become one."""
-    return Notation(type, kind, f"CAST(TRY_CAST(@ AS {type}) AS TEXT) = @", f"CAST(@ AS {type})")
+    return Notation(
+        type, kind, lambda c: f"CAST(TRY_CAST({c} AS {type}) AS TEXT) = {c}", _cast(type)
+    )
+
+
+def _cast(type: str) -> Callable[[str], str]:
+    return lambda cell: f"CAST({cell} AS {type})"
 
 
 def _numbers(style: str, point: str, group: str) -> list[Notation]:
     whole = rf"[-+]?(0|[1-9]\d{{0,11}}|[1-9]\d{{0,2}}([{group} ]\d{{3}}){{1,3}})"
-    plain = f"translate(@, '{point}{group} ', '.')"
-    missing = f"lower(@) IN {clues.NO_NUMBER}"
-    patterns = {
-        "DECIMAL(18, 2)": rf"{whole}([{point}]\d{{1,2}})?",
-        "DECIMAL(18, 6)": rf"{whole}([{point}]\d{{1,6}})?",
-        "DOUBLE": rf"({whole}([{point}]\d*)?|[-+]?[{point}]\d+)([eE][-+]?\d{{1,2}})?",
-    }
-    return [
-        Notation(
+    missing, marks = f"IN {vocabulary.NO_NUMBER}", f"'{point}{group} ', '.'"
+
+    def notation(type: str, pattern: str) -> Notation:
+        return Notation(
             type,
             "number",
-            f"(regexp_full_match(@, '{pattern}') OR {missing})",
-            f"CASE WHEN NOT {missing} THEN CAST({plain} AS {type}) END",
+            lambda c: f"(regexp_full_match({c}, '{pattern}') OR lower({c}) {missing})",
+            lambda c: (
+                f"CASE WHEN lower({c}) NOT {missing} THEN translate({c}, {marks})::{type} END"
+            ),
             style,
         )
-        for type, pattern in patterns.items()
+
+    return [
+        notation("DECIMAL(18, 2)", rf"{whole}([{point}]\d{{1,2}})?"),
+        notation("DECIMAL(18, 6)", rf"{whole}([{point}]\d{{1,6}})?"),
+        notation("DOUBLE", rf"({whole}([{point}]\d*)?|[-+]?[{point}]\d+)([eE][-+]?\d{{1,2}})?"),
     ]
 
 
-def _dates(days: list[str], pattern: str) -> list[Notation]:
+def _dates(days: list[str], start: str) -> list[Notation]:
     times = ["", " %H:%M", " %H:%M:%S", "T%H:%M:%S", " %H:%M:%S.%f", " %I:%M %p", " %I:%M:%S %p"]
-    formats = {"DATE": days, "TIMESTAMP": [day + time for day in days for time in times]}
-    return [
-        Notation(
+
+    def notation(type: str, known: list[str]) -> Notation:
+        return Notation(
             type,
             "other",
-            f"(regexp_matches(@, '^{pattern}') AND try_strptime(@, {known}) IS NOT NULL)",
-            f"CAST(strptime(@, {known}) AS {type})",
+            lambda c: f"(regexp_matches({c}, '^{start}') AND try_strptime({c}, {known}) NOTNULL)",
+            lambda c: f"CAST(strptime({c}, {known}) AS {type})",
             days[0],
         )
-        for type, known in formats.items()
-    ]
+
+    return [notation("DATE", days), notation("TIMESTAMP", [d + t for d in days for t in times])]
 
 
 INTEGER = _exact("BIGINT", "integer")
 EXACT = [INTEGER, _exact("DATE", "other"), _exact("TIME", "other")]
-BOOLEAN = Notation("BOOLEAN", "boolean", "lower(@) IN ('true', 'false')", "CAST(@ AS BOOLEAN)")
+BOOLEAN = Notation(
+    "BOOLEAN", "boolean", lambda c: f"lower({c}) IN ('true', 'false')", _cast("BOOL")
+)
 POINT, COMMA = _numbers("1,234.5", ".", ","), _numbers("1.234,5", ",", ".")
 DATES = [
     *_dates(["%Y/%m/%d", "%Y-%m-%d", "%Y.%m.%d"], r"\d{4}"),

@@ -7,15 +7,15 @@ from typing import Any
 
 from ..engines.base import Engine, Listed, find_table
 from ..errors import InputError, blamed
-from ..ingest.grid import grid_of
+from ..ingest.raw import RawTable
 from ..options import Reading
 from ..statements import Relation, Select, Table
 from .forming import formed
 from .inference import infer
-from .layouts import reshape
-from .long import computed_layout, long_lines
+from .layout import Layout
+from .long import long_lines
 from .names import resolve_table
-from .shape import Layout
+from .reshaping import reshape
 from .transactions import Transactions
 lazy from ..ingest.paths import looks_like_file
 lazy from .lookups import upload
@@ -46,12 +46,12 @@ class Source:
         engine = self.engine
         rows = self._rows(options)
         with blamed("--query") if options.query else nullcontext():
-            grid = grid_of(engine, rows)
-        shape = computed_layout(grid.columns, options) or infer(grid, options)
-        if shape.name != "long" and not options.layout:
-            engine.journal.on_remark(f"Read the rows as {shape.described(grid)}.")
+            raw = RawTable(rows, engine.columns(rows))
+        layout = infer(engine, raw, options)
+        if layout.name != "long" and not options.layout:
+            engine.journal.on_remark(f"Read the rows as {layout.described(raw)}.")
         stable = engine.has_snapshot and self.table is not None and not self.table.is_view
-        return reshape(engine, grid, shape, options, stable)
+        return reshape(engine, raw, layout, options, stable)
 
     def lookup(self, given: Any, option: str) -> Relation:
         """The table, file, frame or mapping given to an option, as a relation on the engine."""
@@ -94,8 +94,8 @@ class UnseenSource(Source):
 
     def lines(self, options: Reading) -> Transactions:
         tid = () if options.session_gap else options.tid or ("tid",)
-        shape = Layout("long", tid, (options.item or "item",))
-        return long_lines(self.engine, self._rows(options), (), shape, options, stable=False)
+        layout = Layout("long", tid, (options.item or "item",))
+        return long_lines(self.engine, self._rows(options), (), layout, options, stable=False)
 
     def _table(self, name: str | None) -> tuple[Table, None]:
         return Table(self.engine.dialect.table_name(name or "transactions")), None

@@ -2,7 +2,7 @@
 SELECT
   :keys,
   CASE
-    WHEN nominal THEN name || '=' || nullif(cell, '?')
+    WHEN nominal THEN name || '=' || nullif(cell, '')
     WHEN lower(trim(cell)) IN (:yes) THEN name
     WHEN regexp_matches(trim(cell), '^[+]?[0.,]*[1-9]') THEN name
   END AS item

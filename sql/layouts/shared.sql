@@ -2,5 +2,5 @@
 SELECT 1
 FROM :rows AS source
 GROUP BY :tid
-HAVING count(*) > 1 OR :missing
+HAVING count(*) > 1 [[OR :missing]]
 LIMIT 1

@@ -1,7 +1,11 @@
--- The file's cells, trimmed, without rows of empty cells or repeats of the header.
+-- The file's cells, without rows of empty ones. An error has the file read from a clean copy.
 SELECT
   :cells
 FROM :file AS file
 WHERE
-  CASE WHEN ascii(:first) BETWEEN 33 AND 126 THEN true ELSE regexp_matches(concat(:all), '[^\s\x{a0}]') END
-  [[AND CASE WHEN :header THEN false ELSE true END]]
+  CASE
+    [[WHEN :header THEN error('A CSV line repeats the header.')]]
+    WHEN ascii(:first) BETWEEN 36 AND 126 THEN true
+    [[WHEN regexp_matches(:first, :comment) THEN error('A CSV line is a comment.')]]
+    ELSE regexp_matches(concat(:all), '[^\s\x{a0}]')
+  END

@@ -4,26 +4,27 @@ from collections.abc import Sequence
 
 from ..engines.base import Engine
 from ..errors import InputError
-from ..ingest import clues
-from ..ingest.grid import Grid
+from ..ingest import vocabulary
+from ..ingest.raw import RawTable
+from ..ingest.vocabulary import is_index
 from ..options import Reading
 from ..statements import Column, Kind, Relation, Select, Table
+from .layout import Layout
 from .long import Circumstances, check_expressions, long_lines
 from .names import resolve_column
 from .operands import Operands
-from .shape import Layout
 from .transactions import Transactions, numbered_names
 
 
 def reshape(
-    engine: Engine, grid: Grid, shape: Layout, options: Reading, stable: bool
+    engine: Engine, raw: RawTable, layout: Layout, options: Reading, stable: bool
 ) -> Transactions:
-    """`stable` says that the grid is stored, so that reading it again is cheap."""
-    if shape.name == "long":
-        return long_lines(engine, grid.rows, grid.columns, shape, options, stable)
-    check_expressions(engine, grid.rows, options)
-    wide = _Wide(engine, grid, shape, options)
-    rows, kind = getattr(wide, shape.name)()
+    """`stable` says that the table is stored, so that reading it again is cheap."""
+    if layout.name == "long":
+        return long_lines(engine, raw.rows, raw.columns, layout, options, stable)
+    check_expressions(engine, raw.rows, options)
+    wide = _Wide(engine, raw, layout, options)
+    rows, kind = getattr(wide, layout.name)()
     by = tuple(column.name for column in wide.by)
     return Transactions(
         engine,
@@ -31,6 +32,8 @@ def reshape(
         tuple(column.name for column in wide.tid) or ("tid",),
         kind,
         by,
+        # An index with no title only counts the rows.
+        numbered=not wide.tid or (layout.guessed_tid and is_index(layout.tid[0])),
         time_kind=wide.circumstances.time_kind,
         customer_name=wide.circumstances.customer_name,
     )
@@ -39,24 +42,24 @@ def reshape(
 class _Wide:
     """Rows that each hold a whole basket. A method for each layout gives the stored lines."""
 
-    def __init__(self, engine: Engine, grid: Grid, shape: Layout, options: Reading) -> None:
+    def __init__(self, engine: Engine, raw: RawTable, layout: Layout, options: Reading) -> None:
         self.engine, self.dialect = engine, engine.dialect
-        self.grid, self.shape, self.options = grid, shape, options
-        columns = {column.name: column for column in grid.columns}
+        self.raw, self.layout, self.options = raw, layout, options
+        columns = {column.name: column for column in raw.columns}
         self.items = [
-            Column(name, "VARCHAR", "text") if shape.packed else columns[name]
-            for name in shape.items
+            Column(name, "VARCHAR", "text") if layout.packed else columns[name]
+            for name in layout.items
         ]
-        self.tid = [columns[name] for name in shape.tid]
-        self.by = [resolve_column(name, grid.columns) for name in options.by]
-        if shape.guessed_tid and not self._names_each_row():
-            names = " --tid ".join(shape.tid)
+        self.tid = [columns[name] for name in layout.tid]
+        self.by = [resolve_column(name, raw.columns) for name in options.by]
+        if layout.guessed_tid and not self._names_each_row():
+            names = " --tid ".join(layout.tid)
             engine.journal.notice(
-                f"Each row is a basket, though some share a {' and '.join(shape.tid)} or have "
+                f"Each row is a basket, though some share a {' and '.join(layout.tid)} or have "
                 f"none. To merge rows that share one, give --tid {names}."
             )
             self.tid = []
-        self.circumstances = Circumstances.of(Operands(engine, grid.rows, grid.columns), options)
+        self.circumstances = Circumstances.of(Operands(engine, raw.rows, raw.columns), options)
         self.keys = [
             *numbered_names("tid", len(self.tid) or 1),
             *numbered_names("by", len(self.by)),
@@ -67,13 +70,15 @@ class _Wide:
         first = self.items[0]
         if first.kind == "array":
             cells = self.dialect.quote(first.name)
-        elif self.shape.separator:
-            cells = self._split(first, self.shape.separator)
+        elif self.layout.separator:
+            cells = self._split(first, self.layout.separator)
         else:
-            mixed = len({column.type for column in self.items}) > 1
+            # Numbers share a type, so that 2 and 2.0 are one item.
+            numbers = all(column.kind in ("integer", "number") for column in self.items)
+            mixed = len({column.type for column in self.items}) > 1 and not numbers
             cells = self._array(self.items, as_text=mixed)
         rows = self._rows(cells)
-        if self.shape.separator or (self.grid.untyped and first.type == "VARCHAR[]"):
+        if self.layout.separator or (self.raw.delimiter and first.kind == "array"):
             rows = self.dialect.step("layouts/trimmed", keys=self.keys, rows=rows)
         lines = self.dialect.step("layouts/basket", keys=self.keys, rows=rows)
         item = self.engine.columns(lines)[-1]
@@ -82,15 +87,15 @@ class _Wide:
                 f"The items in {first.name} are lists or records. They must be single values."
             )
         if item.kind == "text":
-            exact = f"{self.engine.dialect.exact_column(item)} AS item"
+            exact = f"{self.dialect.exact_column(item)} AS item"
             lines = Select(self.dialect.select(lines, [*self.keys, exact]).text, lines.purpose)
         return self.engine.store("lines", lines), item.kind
 
     def onehot(self) -> tuple[Table, Kind]:
-        nominal = [column.name in self.grid.nominal for column in self.items]
-        cells, names = self._cells(clues.NO, nominal), self._names(nominal)
-        yes = self.dialect.literals(clues.YES)
-        no = self.dialect.literals((*clues.NO, *clues.NO_NUMBER))
+        nominal = [column.name in self.raw.nominal for column in self.items]
+        cells, names = self._cells(vocabulary.NO, nominal), self._names(nominal)
+        yes = self.dialect.literals(vocabulary.YES)
+        no = self.dialect.literals((*vocabulary.NO, *vocabulary.NO_NUMBER))
         stray = self.dialect.step("layouts/stray", cells=cells, names=names, yes=yes, no=no)
         for name, cell in self.engine.fetch(stray):
             raise InputError(
@@ -104,10 +109,10 @@ class _Wide:
         return self._lines(items, cells, names)
 
     def categorical(self) -> tuple[Table, Kind]:
-        missing = ("", "?") if self.grid.untyped else ("",)
+        missing = ("", *self.raw.missing, *self.options.missing)
         nominal = [
-            column.name in self.grid.nominal
-            or not (column.kind in ("integer", "number") or self.grid.untyped)
+            column.name in self.raw.nominal
+            or not (column.kind in ("integer", "number") or self.raw.untyped)
             for column in self.items
         ]
         cells, names = self._cells((), nominal), self._names(nominal)
@@ -116,7 +121,7 @@ class _Wide:
             cells=cells,
             names=names,
             missing=self.dialect.literals(missing),
-            no_number=self.dialect.literals(clues.NO_NUMBER),
+            no_number=self.dialect.literals(vocabulary.NO_NUMBER),
         )
         ranges = self.dialect.step("layouts/ranges", values=values, bins=self.options.bins)
         stored = self.engine.store("ranges", ranges)
@@ -133,23 +138,23 @@ class _Wide:
 
     def _rows(self, cells: str) -> Select:
         """The keys of each row that --where keeps, and its cells as one array."""
-        named = [self.engine.dialect.exact_column(column) for column in self.tid]
+        named = [self.dialect.exact_column(column) for column in self.tid]
         tid = named or [self.dialect.row_number]
-        keys = [*tid, *(self.engine.dialect.exact_column(column) for column in self.by)]
+        keys = [*tid, *(self.dialect.exact_column(column) for column in self.by)]
         keys += self.circumstances.columns.values()
         present = (f"{self.dialect.quote(column.name)} IS NOT NULL" for column in self.tid)
         return self.dialect.step(
             "layouts/rows",
             keys=[f"{key} AS {name}" for key, name in zip(keys, self.keys, strict=True)],
             cells=cells,
-            source=self.grid.rows,
+            source=self.raw.rows,
             has_tid=" AND ".join(present) or "TRUE",
-            where=self.engine.dialect.condition(self.options.where, "--where"),
+            where=self.dialect.condition(self.options.where, "--where"),
         )
 
     def _cells(self, absent: tuple[str, ...], nominal: Sequence[bool]) -> Table:
-        rows = self._rows(self.shape.packed or self._array(self.items, as_text=True))
-        if self.shape.packed and (any(nominal) or not absent):
+        rows = self._rows(self.layout.packed or self._array(self.items, as_text=True))
+        if self.layout.packed and (any(nominal) or not absent):
             rows = self.dialect.step("layouts/trimmed", keys=self.keys, rows=rows)
         cells = self.dialect.step(
             "layouts/cells",
@@ -162,7 +167,7 @@ class _Wide:
 
     def _names(self, nominal: Sequence[bool]) -> Table:
         rows = [
-            (place, self.grid.title(column.name), is_nominal)
+            (place, self.raw.title(column.name), is_nominal)
             for place, (column, is_nominal) in enumerate(zip(self.items, nominal, strict=True), 1)
         ]
         types = {"place": "INTEGER", "name": "TEXT", "nominal": "BOOLEAN"}
@@ -176,22 +181,18 @@ class _Wide:
             if as_text and column.type != "VARCHAR":
                 cell = self.dialect.cast(cell, "TEXT")
             # Columns of different collations cannot share an array.
-            collated = column.kind == "text" and not self.grid.facts
+            collated = column.kind == "text" and not self.raw.format
             cells.append(self.dialect.exact(cell) if collated else cell)
         return self.dialect.array(cells)
 
     def _split(self, column: Column, separator: str) -> str:
         cell = self.dialect.quote(column.name)
-        if separator != "[":
-            split = self.dialect.step(
-                "layouts/split", cell=cell, separator=self.dialect.literal(separator)
-            )
-        else:
-            split = self.dialect.step("layouts/bracketed", cell=cell)
+        file = "layouts/bracketed" if separator == "[" else "layouts/split"
+        split = self.dialect.step(file, cell=cell, separator=self.dialect.literal(separator))
         return " ".join(split.text.removeprefix("SELECT").strip().split("\n")).replace("\0", "\n")
 
     def _names_each_row(self) -> bool:
-        tid = [self.engine.dialect.exact_column(column) for column in self.tid]
+        tid = [self.dialect.exact_column(column) for column in self.tid]
         missing = " OR ".join(f"{column} IS NULL" for column in tid)
-        shared = self.dialect.step("layouts/shared", tid=tid, rows=self.grid.rows, missing=missing)
+        shared = self.dialect.step("layouts/shared", tid=tid, rows=self.raw.rows, missing=missing)
         return not self.engine.fetch(shared)
