@@ -248,6 +248,11 @@ def test_an_item_may_lead_to_its_own_category(duck):
     assert row["consequent_value"] == sum(r[5] for r in lines if r[0] in held and r[1] in parents)
 
 
+def test_next_has_a_lower_default_confidence(duck):
+    rows = found(duck, shop(1), "rules", **HISTORY, next=True, min_count=2)
+    assert splits(rows) == next_rules(shop(1), confidence="0.1") != next_rules(shop(1))
+
+
 def test_the_most_frequent_rules_about_the_next_basket(duck):
     options = {**HISTORY, "next": True, "min_confidence": 0.3, "top": 7}
     best = sorted(numbers[0] for numbers in next_rules(shop(1), min_count=1).values())[::-1]

@@ -22,11 +22,12 @@ CLOCKS = [
 def test_a_window_is_the_lines_after_its_start(every_db, type, clock, span):
     rng = random.Random(1)
     lines = [(n // 4, rng.choice("abcd"), n // 7) for n in range(80)]
-    rows = [(tid, item, clock(step)) for tid, item, step in lines] + [(99, "a", None)]
-    name = f"timed_{type.lower()}"
-    every_db.create(name, ("tid", "item", "sold"), ("BIGINT", "TEXT", type), rows)
+    rows = [(tid, item, str(clock(step))) for tid, item, step in lines] + [(99, "a", None)]
+    name = every_db.table(rows, ("tid", "item", "sold"))
     recent = every_db.table((tid, item) for tid, item, step in lines if step > 11 - 5)
-    found = apriori_sql.mine(every_db.connection, table=name, time="sold", window=span, min_count=1)
+    found = apriori_sql.mine(
+        every_db.connection, table=name, time=f"CAST(sold AS {type})", window=span, min_count=1
+    )
     with found, apriori_sql.mine(every_db.connection, table=recent, min_count=1) as expected:
         assert counts(found.itemsets()) == counts(expected.itemsets())
 

@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from typing import Any
 
 from ..errors import InputError
 from . import values
@@ -54,8 +55,17 @@ class BasketOptions(Group):
 
 
 class Succession(BasketOptions):
-    next: Switch = switch("Rules from each basket to the same --customer's next, by --time.")
+    next: Switch = switch(
+        "Rules from each basket to the same --customer's next. --min-confidence defaults to 0.1."
+    )
     within: Spanned = option("SPAN", span, "With --next: only if it began this soon after.")
+
+    def __init__(self, *arguments: Any, **given: Any) -> None:
+        # Hardly anything is in the next basket half the time.
+        unset = "min_confidence" in self.options() and given.get("min_confidence") is None
+        if unset and given.get("next"):
+            given["min_confidence"] = "10%"
+        super().__init__(*arguments, **given)
 
     def check(self) -> None:
         super().check()

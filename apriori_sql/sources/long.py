@@ -1,7 +1,7 @@
 """The long layout: one (tid, item) a row."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ..engines.base import Engine
@@ -13,6 +13,8 @@ from .names import find_column, resolve_column
 from .operands import Operands, is_sql
 from .times import kind_of_time
 from .transactions import TimeKind, Transactions, numbered_names
+
+_UNSEEN = "What wraps a column makes text compare by its bytes, and leaves other types alone."
 
 
 def long_lines(
@@ -53,6 +55,8 @@ def long_lines(
         where=engine.dialect.condition(options.where, "--where"),
     )
     lines = kept(columns=selected, has_tid=has_tid)
+    if not columns:
+        lines = replace(lines, purpose=f"{lines.purpose}\n{_UNSEEN}")
     computed = any(key.computed for key in keys)
     read_once = not stable or options.where or options.value or computed
     return Transactions(

@@ -2,6 +2,5 @@
 SELECT
   :columns
 FROM :source AS source
-WHERE
-  :has_tid
+WHERE :has_tid
   [[AND :where]]
