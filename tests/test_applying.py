@@ -150,7 +150,8 @@ def test_rules_that_no_longer_occur_are_kept(db):
     ]
     assert not any(math.isnan(v) for row in rows for v in row.values() if isinstance(v, float))
     assert "1 of the rules' items is in no basket: d." in notices(evaluate, db, table)
-    assert {row["support"] for row in run(evaluate, db, table, where="1 = 0")} == {None}
+    with pytest.raises(InputError, match="no baskets"):
+        run(evaluate, db, table, where="1 = 0")
     weaker = run(evaluate, db, table, filter="lift < original_lift", sort="original_lift", top=1)
     assert [row["antecedent"] for row in weaker] == [["a"]]
 

@@ -153,13 +153,10 @@ def test_a_baseline_may_be_null_or_have_several_columns(db):
         ({"baseline": "nort"}, "Did you mean north"),
         ({"baseline": ["north", "east"]}, "one --baseline for each --by"),
         ({"where": "store = 'east'"}, "one segment, east"),
+        ({"where": "FALSE"}, "no baskets"),
         ({"sort": "lift"}, "No column to sort by"),
     ],
 )
 def test_mistakes_are_named(duck, options, said):
     with pytest.raises(InputError, match=said):
         compare(duck.connection, table=grouped(duck, stores(0)), **{"by": "store"} | options)
-
-
-def test_no_baskets_give_no_changes(db):
-    assert changes(db, stores(0), where="FALSE") == []

@@ -170,12 +170,29 @@ def test_a_filter_comes_before_the_ranking(duck):
     assert found == close_to(companions(baskets, min_lift=2, top=2))
 
 
+def test_one_customers_habit_can_be_left_out(db):
+    lines = [
+        (t, i, "ann" if t < 9 else f"c{t % 3}") for t in range(18) for i in ("ab", "cd")[t // 9]
+    ]
+    table = db.table(lines, ("tid", "item", "buyer"))
+    found = answer(related, db, table, customer="buyer", min_customers=2)
+    assert found == [("c", 1, "d", 9, 1, 2, 3), ("d", 1, "c", 9, 1, 2, 3)]
+
+
+def test_the_worst_may_come_first(duck):
+    found = answer(related, duck, duck.baskets(shop(7)), sort="lift:asc", top=1)
+    every = companions(shop(7), top=99, sort="lift")
+    assert {row[0]: row[-1] for row in found} == pytest.approx({row[0]: row[-1] for row in every})
+
+
 @pytest.mark.parametrize("command", [related, substitutes])
 def test_mistakes_are_named(duck, command):
     table = duck.baskets(shop(8))
     for options, said in (
         ({"sort": "cuont"}, "Did you mean count"),
         ({"sort": "rank"}, "No column to sort by"),
+        ({"where": "FALSE"}, "no baskets"),
+        ({"min_rows": 999}, "--min-rows is 999"),
         ({"filter": "nothing > 1"}, "Check --filter"),
         ({"by": "(tid % 2) AS rank"}, "name of a result column"),
     ):
@@ -184,5 +201,3 @@ def test_mistakes_are_named(duck, command):
     with pytest.raises(BudgetError) as refusal:
         command(duck.connection, table=table, max_itemsets=40)
     assert "--max-length" not in str(refusal.value)
-    with command(duck.connection, table=table, where="FALSE") as rows:
-        assert (len(rows), rows.notices) == (0, ["There are no baskets: no row passes --where."])

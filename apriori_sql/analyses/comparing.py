@@ -1,12 +1,12 @@
 """`compare`: the itemsets or rules that set a segment apart from its baseline."""
 
 from dataclasses import replace
-from fractions import Fraction
 from statistics import NormalDist
 
 from ..errors import InputError, unknown
+from ..mining.encoding import thresholds
 from ..mining.lattice import Lattice, Scope
-from ..options import Ranking, ratio
+from ..options import Ranking
 from ..options.analyses import CompareCommand
 from ..run import Answer, Run
 from ..selection.columns import CODES, ITEMS
@@ -24,8 +24,8 @@ def comparison(run: Run, options: CompareCommand) -> Answer:
     kind, share, rules = options.of, SHARES[options.of], options.of == "rules"
     figures = ["count", share, "baseline_count", f"baseline_{share}", "difference", "ratio"]
     codes = CODES[kind] if run.labels else {}
-    shown = [*ITEMS[kind], *figures, "p_value", *codes]
-    columns = fixed_columns(kind, run.transactions, shown, options.sort or "difference")
+    sort = options.sort or "difference"
+    columns = fixed_columns(kind, run.transactions, ITEMS[kind], [*figures, "p_value"], sort, codes)
     lattice = run.lattice(Scope(options.max_length), given_support(options))
     baseline = _baseline(lattice, options.baseline)
 
@@ -63,7 +63,9 @@ def comparison(run: Run, options: CompareCommand) -> Answer:
         names=spelled,
         wanted=wanted,
     )
-    ranking = Ranking(top=options.top, filter=options.filter)
+    ranking = Ranking(
+        top=options.top, filter=options.filter, sort=options.sort and options.sort.as_typed
+    )
     size = None if options.sort else "abs(difference) DESC"
     selection = replace(rank(engine, rows, rows, columns, ranking, best_first=size), kind="changes")
     if_empty = (
@@ -117,7 +119,7 @@ def _segment_counts(lattice: Lattice, sets: Table) -> Table:
 
 def _in_both_groups(lattice: Lattice, counts: Table, baseline: int | None) -> Table:
     engine, dialect, step = lattice.engine, lattice.engine.dialect, lattice.engine.dialect.step
-    census, support, rest = lattice.census, lattice.support, baseline is None
+    census, rest = lattice.census, baseline is None
     size = census.baskets
     if baseline:
         ((size,),) = engine.fetch(dialect.select(census.segments, "baskets", f"id = {baseline}"))
@@ -128,20 +130,16 @@ def _in_both_groups(lattice: Lattice, counts: Table, baseline: int | None) -> Ta
         baseline=baseline,
         segments=lattice.segments,
     )
-    baselines = step(
-        "prepare/thresholds",
-        segments=sizes,
-        **ratio(support.share or Fraction(0)),
-        min_count=support.count or 1,
-        smallest=None,
-    )
+    # With a count, no baseline is set aside as too small.
+    support = replace(lattice.support, count=lattice.support.count or 1)
+    baselines = thresholds(replace(census, segments=engine.store("baselines", sizes)), support)
     both = step(
         "analyses/both_counts",
         counts=counts,
         rest=rest,
         baseline=baseline,
         segments=lattice.segments,
-        baselines=engine.store("baselines", baselines),
+        baselines=baselines,
     )
     return engine.store("both_counts", both)
 

@@ -5,7 +5,7 @@ from contextlib import nullcontext
 from fractions import Fraction
 
 from ..errors import blamed
-from ..mining.budget import TooManyItemsets
+from ..mining.budget import TooMany
 from ..mining.encoding import Support
 from ..mining.lattice import Lattice, Scope
 from ..options import ratio
@@ -17,16 +17,13 @@ from ..selection.ranking import ASCENDING, Selection
 from ..statements import Relation, Select
 from .basis import fixed_columns
 
-# Low enough for the long tail. The share keeps the pairs of a very large source within bounds.
-LONG_TAIL = Support(Fraction(1, 100_000), 5)
-
 
 def mine_pairs(run: Run, support: Support) -> Lattice:
     try:
         return run.lattice(Scope(depth=2), support)
-    except TooManyItemsets as refusal:
+    except TooMany as refusal:
         ways = [way for way in refusal.ways if not way.startswith("--max-length")]
-        raise TooManyItemsets(refusal.cause, ways) from None
+        raise TooMany(refusal.what, refusal.cause, ways) from None
 
 
 def pair_rules(lattice: Lattice, confidence: Fraction = Fraction(0)) -> Select:
@@ -52,8 +49,8 @@ class Sheet:
         item, listed = (
             [name, f"{name}_name"] if run.labels else [name] for name in ("item", other)
         )
-        names = [*item, "rank", *listed, *figures]
-        self.columns: Columns = fixed_columns(other, run.transactions, names, sort)
+        names = [*item, "rank", *listed]
+        self.columns: Columns = fixed_columns(other, run.transactions, names, figures, sort)
 
     def ranked(
         self,
@@ -78,7 +75,9 @@ class Sheet:
             segments=lattice.segments if columns.by else None,
         )
         by, sort = [quote(name) for name in columns.by], columns.sort
-        ascending = sort in ASCENDING or sort.removesuffix("_name") == self._other
+        ascending = options.sort.ascending if options.sort else None
+        if ascending is None:
+            ascending = sort in ASCENDING or sort not in columns.figures
         best = dialect.step(
             "analyses/best_of_each",
             rows=rows,
@@ -91,4 +90,6 @@ class Sheet:
         with blamed("--filter") if options.filter else nullcontext():
             stored = engine.store("ranked", best)
         order = [*(f"{name} NULLS LAST" for name in by), "item", "rank"]
-        return Selection(kind, dialect.select(stored), columns.shown, order, stored)
+        return Selection(
+            kind, dialect.select(stored), columns.shown, order, stored, ["rank", *columns.figures]
+        )

@@ -5,8 +5,8 @@ from ..options.analyses import SubstitutesCommand
 from ..run import Answer, Run
 from ..selection.containment import containment
 from ..statements import Table, union
-from .basis import answer, coded_baskets, given_support
-from .sheets import LONG_TAIL, Sheet, mine_pairs, pair_rules
+from .basis import LONG_TAIL, answer, coded_baskets, given_support
+from .sheets import Sheet, mine_pairs, pair_rules
 
 # An item is known by this many companions. More add work, and found no more split brands.
 COMPANIONS = 20

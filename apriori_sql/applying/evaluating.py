@@ -85,6 +85,7 @@ def _columns(dialect: Dialect, matched: Matched, options: Ranking) -> Columns:
     codes = CODES["rules"] if matched.labelled else {}
     return replace(
         columns,
+        figures=[*columns.figures, *ORIGINALS],
         shown=[*(name for name in columns.shown if name not in codes), *ORIGINALS, *codes],
         sort=sort if sort in ORIGINALS else columns.sort,
         computed=[f"{dialect.expression(guarded[name])} AS {name}" for name in columns.needed]

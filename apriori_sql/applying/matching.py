@@ -54,12 +54,18 @@ class Matched:
 
 
 def match(
-    run: Run, saved: Saved, measures: list[str], in_every_segment: bool = False, typed: bool = False
+    run: Run,
+    saved: Saved,
+    measures: list[str],
+    in_every_segment: bool = False,
+    typed: bool = False,
+    sample: Transactions | None = None,
 ) -> Matched:
     """`measures` are SQL over `given`, kept with each rule. `typed` says that the user typed the
     basket. `in_every_segment` lets rules that have no segments apply in each one of --by.
+    A `sample` takes the place of the run's baskets, and may well lack some of the rules' items.
     """
-    engine, step, lines = run.engine, run.engine.dialect.step, run.transactions
+    engine, step, lines = run.engine, run.engine.dialect.step, sample or run.transactions
     segment_columns = _segment_columns(saved, lines, in_every_segment)
     census = count_baskets(lines)
     plain = decoded(census)
@@ -71,7 +77,7 @@ def match(
     members = engine.store("members", step("apply/members", sides=sides, items=paired))
     shown = step("apply/dictionary", items=paired, **naming.shown(engine.dialect, paired))
     items = engine.store("dictionary", shown)
-    if census.baskets and not typed:
+    if not (typed or sample):
         notice_absent(census, items)
     if run.options.given().get("next"):
         members, items = ahead(lines, members, items)
@@ -138,9 +144,7 @@ def _numbered_rules(
         raise InputError(
             f"A rule has {longest:,} items. Keep to rules of {MAX_RULE_ITEMS} or fewer."
         )
-    if not census.baskets:
-        engine.journal.notice("There are no baskets.")
-    elif by:
+    if by:
         names = ", ".join(census.lines.by)
         lost = dialect.select(rules, f"DISTINCT {names}", "segment = 0", census.lines.by)
         bare = f"id NOT IN (SELECT segment FROM {rules.name})"

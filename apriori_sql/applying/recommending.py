@@ -1,27 +1,23 @@
 """`recommend`: the best items that a basket lacks, each with the rule behind it."""
 
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 from ..engines.base import Engine
-from ..errors import InputError, listing, unknown
-from ..options import MAX_BASKETS
+from ..errors import InputError, listing
 from ..options.commands import RecommendCommand
 from ..run import Answer, Run
-from ..selection.containment import containment
 from ..selection.empty import absent
-from ..selection.ranking import ASCENDING, Selection
+from ..selection.ranking import Selection
 from ..sources.hierarchy import read_labels
 from ..sources.names import find_column
 from ..sources.naming import Naming
 from ..sources.transactions import Transactions, numbered_names
-from ..statements import Relation, Table
+from .advice import MEASURES, Merit, advise
+from .filling import best_sellers, filled, sales, sales_in_rules, side_counts
 from .items import SAME_OPTIONS, in_codes, with_saved_names
 from .matching import Matched, match
 from .saved import Saved, read_rules
-
-MEASURES = ["confidence", "lift"]
 
 
 def basket_source(options: RecommendCommand) -> Any:
@@ -32,80 +28,36 @@ def basket_source(options: RecommendCommand) -> Any:
 
 
 def recommendations(run: Run, options: RecommendCommand) -> Answer:
-    engine, dialect, step = run.engine, run.engine.dialect, run.engine.dialect.step
+    engine, dialect, basket = run.engine, run.engine.dialect, options.basket
     saved = read_rules(run.source, options.rules, options.filter)
-    sort = _sort_column(saved, options)
-    # The column to sort by may have any name, so it travels as `merit`.
-    kept = [f"{dialect.expression(saved.measure(name))} AS {name}" for name in MEASURES]
-    kept.append(f"given.{dialect.quote(sort)} AS merit")
-    if basket := options.basket:
+    merit = Merit.of(saved, options.sort)
+    kept = merit.measures(dialect, saved)
+    if basket:
         run.lines = _coded_basket(run, saved, _typed_basket(engine, saved, options))
+        kept += side_counts(dialect, saved) if options.fill else []
     matched = match(run, saved, kept, typed=bool(basket))
-    codes = ["item_code", "antecedent_codes"] * matched.labelled
-    shown = ["rank", "item", "antecedent", *dict.fromkeys([*MEASURES, sort]), *codes]
-    key = matched.basket_columns(shown)
-    antecedents = dialect.select(matched.members, where="id = 3 * rule")
-    held = containment(engine, antecedents, matched.baskets)
-
-    engine.journal.begin("Choose the best items")
-    best = [f"merit{'' if sort in ASCENDING else ' DESC'}", "confidence DESC", "lift DESC"]
-    ties = ["items.item", dialect.expression("array_length(names.items)"), "names.items"]
-    offered = step(
-        "apply/offers",
-        order=[f"rules.{column} NULLS LAST" for column in best] + ties,
-        measures=[f"rules.{name}" for name in (*MEASURES, "merit")],
-        rules=matched.rules,
-        ends=held.ends,
-        names=matched.names(antecedents),
-        members=matched.members,
-        items=matched.items,
-        is_excluded=matched.naming.among(dialect, "items.code", options.exclude),
-        labelled=matched.labelled,
-    )
-    offers = engine.store("offers", offered)
-    chosen = _choose(matched, held.covers, offers, min(options.top, MAX_BASKETS // 2))
-    extra = [f"offers.merit AS {dialect.quote(sort)}"] * (sort not in MEASURES)
-    rows = step(
-        "apply/recommendations",
-        basket=list(key.values()),
-        measures=[f"offers.{name}" for name in MEASURES]
-        + extra
-        + [f"offers.{name}" for name in codes],
-        chosen=chosen,
-        offers=offers,
-        baskets=matched.baskets,
-        segments=matched.census.segments if matched.census.lines.by else None,
-    )
     if basket and options.taxonomy is None:
         _notice_unknown(matched, basket)
+    columns = {name: name for name in ("rank", "item", "antecedent", *MEASURES)}
+    columns.setdefault(merit.column, f"merit AS {dialect.quote(merit.column)}")
+    columns |= {name: name for name in ("item_code", "antecedent_codes") if matched.labelled}
+    key = matched.basket_columns(list(columns))
+
+    advice = advise(matched, merit, options.top, options.exclude)
+    if options.fill:
+        sold = sales_in_rules(matched) if basket else sales(matched, run.transactions, options)
+        advice = filled(matched, advice, best_sellers(matched, sold, options.exclude), options.top)
+    rows = dialect.step(
+        "apply/recommendations",
+        basket=list(key.values()),
+        columns=list(columns.values()),
+        advice=advice,
+        segments=matched.census.segments if matched.census.lines.by else None,
+    )
     order = [f"{dialect.quote(name)} NULLS LAST" for name in (*key, "rank")]
-    return run.answer(
-        Selection("recommendations", rows, [*key, *shown], order, chosen), matched.census.baskets
-    )
-
-
-def _choose(matched: Matched, covers: Relation, offers: Table, top: int) -> Table:
-    """In two rounds, because an antecedent may have thousands of offers and few can matter."""
-    engine = matched.census.engine
-    step = partial(
-        engine.dialect.step, covers=covers, offers=offers, baskets=matched.baskets, top=top
-    )
-    chosen = engine.store("chosen", step("apply/chosen", made=step("apply/first_offers")))
-    undecided = engine.store("open", step("apply/open", chosen=chosen))
-    if undecided.rows == 0:
-        return chosen
-    later = step("apply/later_offers", chosen=chosen, open=undecided)
-    return engine.store("chosen", step("apply/chosen", made=later))
-
-
-def _sort_column(saved: Saved, options: RecommendCommand) -> str:
-    name = options.sort or "confidence"
-    numbers = [column for column in saved.columns if column.kind in ("integer", "number")]
-    if column := find_column(name, numbers):
-        return column.name
-    if not options.sort:
-        raise InputError("The rules have no column confidence. Name another with --sort.")
-    raise unknown("number in the rules", name, (column.name for column in numbers))
+    figures = [*dict.fromkeys(["rank", *MEASURES, merit.column])]
+    selection = Selection("recommendations", rows, [*key, *columns], order, advice, figures)
+    return run.answer(selection, matched.census.baskets)
 
 
 def _typed_basket(engine: Engine, saved: Saved, options: RecommendCommand) -> Transactions:

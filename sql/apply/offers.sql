@@ -9,9 +9,12 @@ FROM (
       ends.node,
       items.id AS item_id,
       items.item,
+      items.code AS item_code,
       names.items AS antecedent,
-      [[:labelled items.code AS item_code, names.codes AS antecedent_codes,]]
-      :measures
+      [[:labelled names.codes AS antecedent_codes,]]
+      rules.confidence,
+      rules.lift,
+      rules.merit
     FROM :rules AS rules
     JOIN :ends AS ends ON ends.id = 3 * rules.rule
     JOIN :names AS names ON names.id = 3 * rules.rule
