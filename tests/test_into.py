@@ -7,6 +7,11 @@ from databases import ROOT
 import apriori_sql
 
 BASKETS = [{"a", "b", "c"}, {"a", "b"}, {"a", "c"}, {"b"}]
+FUNCTION = {
+    "duckdb": "CREATE MACRO first_kept() AS (SELECT min(tid) FROM kept)",
+    "postgres": "CREATE FUNCTION first_kept() RETURNS text LANGUAGE plpgsql"
+    " AS 'BEGIN RETURN (SELECT min(tid) FROM kept); END'",
+}
 
 
 def test_replace_is_asked_for_and_whole(db):
@@ -54,6 +59,9 @@ def test_a_missing_schema_is_refused_before_mining(cli):
         {"query": "WITH k AS (SELECT * FROM kept) SELECT * FROM k;"},
         {"query": "SELECT * FROM outer_view"},
         {"table": "other", "where": "tid IN (SELECT tid FROM kept)"},
+        {"table": "other", "by": "(SELECT max(item) FROM kept) AS region"},
+        {"table": "other", "filter": "count <= (SELECT count(*) FROM outer_view)"},
+        {"table": "other", "where": "tid = first_kept()"},
         {"table": "other", "taxonomy": "kept"},
         {"table": "other", "labels": "outer_view"},
     ],
@@ -64,12 +72,30 @@ def test_no_input_is_replaced(db, options):
         db.create(name, ["tid", "item"], ["TEXT", "TEXT"], [("1", "a")])
     db.query("CREATE VIEW inner_view AS SELECT * FROM kept")
     db.query("CREATE VIEW outer_view AS SELECT * FROM inner_view")
+    db.query(FUNCTION[db.name])
     with (
         apriori_sql.mine(db.connection, min_count=1, **options) as result,
         pytest.raises(apriori_sql.InputError, match="never changed"),
     ):
         result.itemsets().into("kept", replace=True)
     assert db.query("SELECT * FROM kept") == [("1", "a")]
+
+
+def test_what_only_the_caller_read_may_be_replaced(db):
+    stores, lines = db.table([("1", "a")]), db.table([("1", "a")])
+    db.query("BEGIN")
+    db.query(f"SELECT * FROM {stores}")
+    by = f"(SELECT max(item || tid) FROM {stores}) AS region"
+    with (
+        apriori_sql.mine(db.connection, table=lines, min_count=1, by=by) as result,
+        pytest.raises(apriori_sql.InputError, match="never changed"),
+    ):
+        result.itemsets().into(stores, replace=True)
+    with apriori_sql.mine(db.connection, table=lines, min_count=1) as result:
+        for _ in range(2):
+            result.itemsets().into(stores, replace=True)
+    db.query("COMMIT")
+    assert db.query(f"SELECT items FROM {stores}") == [(["a"],)]
 
 
 def test_a_partition_of_the_source_stays(postgres):

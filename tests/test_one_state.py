@@ -129,3 +129,23 @@ def test_with_no_snapshot_and_no_copy_a_change_fails(postgres, postgres_url, how
             with caller.transaction():
                 baskets, found = mined(caller, **options)
     assert set(found.values()) == {baskets}
+
+
+@pytest.mark.parametrize("command", ["mine", "evaluate", "supporting_baskets", "profile"])
+def test_a_writer_beside_a_callers_connection(db, request, command, monkeypatch):
+    table = db.baskets(["ab"] * 3)
+    db.query("CREATE TABLE rules AS SELECT ARRAY['a'] AS antecedent, ARRAY['b'] AS consequent")
+    source = db.connection if db.name == "duckdb" else request.getfixturevalue("postgres_url")
+    with writing(db, table, monkeypatch):
+        if command == "profile":
+            profile = apriori_sql.profile(source, table=table)
+            assert profile.lines == 2 * profile.baskets
+        elif command == "mine":
+            with apriori_sql.mine(source, table=table, min_count=1, max_length=1) as result:
+                for length in (1, 2):
+                    found = counts(result.itemsets(max_length=length))
+                    assert set(found.values()) == {result.baskets}
+        else:
+            with getattr(apriori_sql, command)(source, table=table, rules="rules") as rows:
+                found = [row.get("count", 1) for row in rows]
+                assert sum(found) == rows.baskets

@@ -197,6 +197,11 @@ def test_the_session_is_named_and_limited(postgres_url, monkeypatch):
         assert result.itemsets(min_length=3).head()[0]["items"] == ["3", "32MB", "apriori-sql"]
 
 
+def test_any_keyword_may_start_an_address(postgres_url, table):
+    given = psycopg.conninfo.conninfo_to_dict(postgres_url)
+    check(f"application_name=nightly {psycopg.conninfo.make_conninfo(**given)}", table)
+
+
 @pytest.mark.parametrize(
     "address",
     [

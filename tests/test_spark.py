@@ -7,8 +7,12 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
+from datetime import UTC, datetime
+from itertools import count, groupby
 
 import oracle
+import pyarrow.parquet
 import pytest
 import test_analysis
 import test_applying
@@ -22,6 +26,10 @@ from servers import free_port
 
 import apriori_sql
 from apriori_sql import InputError
+from apriori_sql.engines.spark.engine import Spark
+from apriori_sql.engines.spark.session import configured
+from apriori_sql.journal import Journal
+from apriori_sql.statements import Select
 
 BASKETS = [{"a", "b"}, {"a", "b"}, {"a", "c"}, set()]
 FREQUENT = oracle.itemsets(BASKETS, 2)
@@ -202,11 +210,13 @@ def test_work_schema_into_and_replace(db):
             ("RETAIL.Found", False, "Add --replace"),
             (table, True, "never changed"),
             ("nowhere.found", False, "no such schema"),
+            ("retail.found", True, "lack its columns antecedent"),
         ]:
             with pytest.raises(InputError, match=message):
                 itemsets.into(name, replace)
-        itemsets.into("retail.found", replace=True)
-    assert counts(row.asDict() for row in db.connection.table("retail.found").collect()) == FREQUENT
+        result.rules(min_confidence=1, measure="jaccard").into("retail.found", replace=True)
+    stored = [row.asDict() for row in db.connection.table("retail.found").collect()]
+    assert splits(stored) == oracle.rules(FREQUENT, "1")
 
 
 def test_the_table_behind_a_data_frame_is_never_replaced(db):
@@ -269,3 +279,95 @@ def test_a_script_needs_no_pyspark():
     code = "import sys, apriori_sql; apriori_sql.sql('spark', min_count=1); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
     assert b"apriori_sql.engines.spark" in loaded and b"pyspark" not in loaded
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        {"by": "(SELECT max(item) FROM retail.`Kept`) AS region"},
+        {"filter": "count <= (SELECT count(*) FROM retail.kept)"},
+        {"where": "tid <= retail.last_kept()"},
+    ],
+    ids=str,
+)
+def test_no_input_is_replaced(db, option):
+    db.query("CREATE TABLE IF NOT EXISTS retail.kept AS SELECT 1 AS tid, 'a' AS item")
+    db.query(
+        "CREATE OR REPLACE FUNCTION retail.last_kept() RETURN SELECT max(tid) FROM retail.kept"
+    )
+    with (
+        db.mine(BASKETS, min_count=1, max_length=1, **option) as result,
+        pytest.raises(InputError, match="never changed"),
+    ):
+        result.itemsets().into("retail.kept", replace=True)
+
+
+@pytest.mark.parametrize("external", [False, True])
+def test_a_replaced_table_is_whole_at_every_moment(db, tmp_path, monkeypatch, external):
+    name, place = f"retail.moved_{external}", f"LOCATION '{tmp_path}/o b'" * external
+    db.query(f"CREATE TABLE {name} USING parquet {place} AS SELECT 0 AS n")
+
+    def facts():
+        described = {row[0]: row[1] for row in db.query(f"DESCRIBE EXTENDED {name}")}
+        return described["Type"], described["Location"]
+
+    def run(engine, sql):
+        seen.append(sorted(db.query(f"SELECT n FROM {name}")))
+        return real(engine, sql)
+
+    before, seen, real = facts(), [], Spark._run
+    monkeypatch.setattr(Spark, "_run", run)
+    with closing(Spark(db.connection, Journal())) as engine, engine.working():
+        engine.publish(
+            Select("SELECT 'x' AS more, explode(array(1, 2)) AS n"), name, True, "it's ${x}"
+        )
+        with pytest.raises(InputError, match="lack its columns more"):
+            engine.publish(Select("SELECT 3 AS n"), name, True)
+    assert [rows for rows, _ in groupby(seen)] == [[(0,)], [(1,), (2,)]]
+    assert facts() == before
+    assert db.connection.catalog.getTable(name).description == "it's ${x}"
+    assert db.query(f"SELECT DISTINCT more FROM {name}") == [("x",)]
+
+
+def test_a_table_is_read_once(db, monkeypatch):
+    def create(engine, *arguments):
+        db.query(f"INSERT INTO {table} VALUES ({next(tids)}, 'a')")
+        return real(engine, *arguments)
+
+    table, tids, real = db.baskets(["a"]), count(1), Spark._create
+    monkeypatch.setattr(Spark, "_create", create)
+    with apriori_sql.mine(db.connection, table=table, min_count=1, max_length=1) as result:
+        assert counts(result.itemsets()) == {frozenset("a"): result.baskets}
+
+
+def test_a_callers_settings_change_nothing(db):
+    odd = {
+        "spark.sql.parser.escapedStringLiterals": "true",
+        "spark.sql.parser.quotedRegexColumnNames": "true",
+        "spark.sql.ansi.enabled": "false",
+        "spark.sql.caseSensitive": "true",
+        "spark.sql.groupByOrdinal": "false",
+        "spark.sql.orderByOrdinal": "false",
+    }
+    table = db.table(
+        [(1, """["o'b", "a\\\\z", "c"]"""), (2, """["o'b", "c", "d"]""")], ("tid", "items")
+    )
+    options = {"table": table, "min_count": 1, "exclude": ["o'b"], "where": r"tid RLIKE '^\d$'"}
+    with configured(db.connection, odd):
+        with apriori_sql.mine(
+            db.connection, layout="basket", labels={"d": "d'\\"}, **options
+        ) as result:
+            found = counts(result.itemsets())
+        assert {name: db.connection.conf.get(name) for name in odd} == odd
+    assert found == oracle.itemsets([{"a\\z", "c"}, {"c", "d'\\"}], 1)
+
+
+def test_two_instants_in_a_repeated_hour(db, url, cli, tmp_path, monkeypatch):
+    instants = [datetime(2025, 11, 2, hour, 30, tzinfo=UTC) for hour in (5, 6)]
+    rows = ", ".join(f"(1, TIMESTAMP '{instant}')" for instant in instants)
+    query = f"SELECT * FROM VALUES {rows} AS t (tid, item)"
+    monkeypatch.setenv("TZ", "America/New_York")
+    cli("itemsets", url, "--query", query, "--min-count=1", "--min-length=2", "-o", "sets.parquet")
+    assert pyarrow.parquet.read_table(tmp_path / "sets.parquet")["items"].to_pylist() == [instants]
+    with apriori_sql.mine(db.connection, query=query, min_count=1) as result:
+        assert result.itemsets(min_length=2).head()[0]["items"] == instants

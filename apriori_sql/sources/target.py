@@ -5,7 +5,7 @@ from ..errors import InputError
 from .source import Source
 
 
-def check_target(source: Source | None, table: str, replace: bool, *_: object) -> None:
+def check_target(source: Source | None, table: str, replace: bool) -> None:
     """Refuse a name that would lose data, by what the run has read so far."""
     if source is None:
         raise InputError("--into needs a database as the source. For a file, use --output.")

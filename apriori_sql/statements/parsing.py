@@ -54,20 +54,3 @@ def _tokens(dialect: str, sql: str, option: str) -> list[Token]:
         return sqlglot.tokenize(sql, dialect)
     except sqlglot.errors.TokenError:
         raise InputError(f"{option} has an unclosed quote or comment: {sql}") from None
-
-
-def tables_read(dialect: str, sql: str) -> set[tuple[str, ...]]:
-    try:
-        tree = sqlglot.parse_one(sql, dialect=dialect)
-    except sqlglot.errors.SqlglotError:
-        tree = exp.Command()
-    if isinstance(tree, exp.Command):
-        return {(word,) for word in words(dialect, sql, "The SQL")}
-    named = {tuple(part.name.lower() for part in table.parts) for table in tree.find_all(exp.Table)}
-    # DuckDB's query_table takes the name as a string.
-    for call in tree.find_all(exp.Anonymous):
-        if call.name.lower() == "query_table":
-            named |= {
-                table_parts(dialect, text.name.lower()) for text in call.find_all(exp.Literal)
-            }
-    return named

@@ -171,7 +171,7 @@ class DuckDB(Engine):
                 # Row numbers change when the caller commits.
                 ((first,),), _ = self._run(f"SELECT min(rowid) + {start} FROM {name}")
                 span = f"rowid BETWEEN {first} AND {first + BATCH_ROWS - 1}"
-                batch, _ = self._run(f"FROM {name} WHERE {span} ORDER BY rowid")
+                batch, _ = self._run(f"FROM {name} WHERE {span} ORDER BY rowid ASC")
             yield batch
         with suppress(duckdb.Error):
             self._run(f"DROP TABLE {name}")

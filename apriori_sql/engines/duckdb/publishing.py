@@ -17,6 +17,8 @@ _IN_PARQUET = (
     r"(BOOLEAN|U?(TINY|SMALL|BIG)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)|VARCHAR|BLOB|UUID|DATE"
     r"|TIMESTAMP( WITH TIME ZONE)?)(\[\])*"
 )
+# Such a view takes the columns of a `*` by their places.
+_NAMES_COLUMNS = r'CREATE (TEMP )?VIEW ("[^"]*"|[^ "])+ \('
 
 
 @dataclass
@@ -34,17 +36,19 @@ class Target:
     def write(self, rows: Select, existing: Existing, comment: str | None) -> int | None:
         engine, dialect = self.engine, self.engine.dialect
         table = existing != "refuse" and find_table(engine, self.given, engine.tables())
-        if not table:
-            count = engine.execute(f"CREATE TABLE {self.name} AS\n{rows.sql}", rows.purpose)
-        elif existing == "append":
+        if table and comment is None:
+            # Setting it again also makes one of two writers fail, whose rows might clash.
+            ((comment,),) = self._about(table, "duckdb_tables()", "coalesce(comment, '')")
+        if table and existing == "append":
             count = self._insert(rows)
-        elif (old := self._columns(self.name)) == (new := self._columns(rows.sql)):
-            engine.execute(f"DELETE FROM {self.name}")
-            count = self._insert(rows)
+        elif table:
+            count = self._replace(table, rows)
         else:
-            count = self._recreate(table, rows, {n for n in old if old[n] != new.get(n)})
+            create = "CREATE OR REPLACE" if existing == "replace" else "CREATE"
+            count = engine.execute(f"{create} TABLE {self.name} AS\n{rows.sql}", rows.purpose)
         if comment is not None:
-            engine.execute(f"COMMENT ON TABLE {self.name} IS {dialect.literal(comment)}")
+            text = dialect.literal(comment) if comment else "NULL"
+            engine.execute(f"COMMENT ON TABLE {self.name} IS {text}")
         return count
 
     def _insert(self, rows: Select) -> int | None:
@@ -55,27 +59,30 @@ class Target:
 
         return {name.lower(): type for name, type, *_ in self.ask(f"DESCRIBE {sql}")}
 
-    def _recreate(self, table: Listed, rows: Select, changed: set[str]) -> int | None:
+    def _replace(self, table: Listed, rows: Select) -> int | None:
         """DuckDB alters no table that has an index, so both are made again."""
         engine, dialect = self.engine, self.engine.dialect
-        indexes = self._about(table, "duckdb_indexes()", "index_name, sql")
+        old, new = self._columns(self.name), self._columns(rows.sql)
         constraints = self._about(table, "duckdb_constraints()", "constraint_text")
-        built = [(f"index {name}", sql) for name, sql in indexes] + list(self._views(table))
+        if constraints and old == new:
+            engine.execute(f"DELETE FROM {self.name}")
+            return self._insert(rows)
+        indexes = self._about(table, "duckdb_indexes()", "index_name, sql")
         # Found before any change: in a caller's transaction, none could be undone.
-        lost = [name for name, sql in built if self._uses(sql, changed)]
-        if lost := lost + [f"constraint {text}" for (text,) in constraints]:
+        lost = [f"constraint {text}" for (text,) in constraints]
+        if changed := {name for name in old if old[name] != new.get(name)}:
+            built = [*((f"index {name}", sql) for name, sql in indexes), *self._views(table)]
+            lost += (name for name, sql in built if self._uses(sql, changed))
+        if lost:
             raise InputError(
                 f"{self.name} is as it was: its columns must change for the new rows, and are in "
                 f"use ({listing(lost)}). Change or drop what uses them, or choose another name."
             )
-        ((comment,),) = self._about(table, "duckdb_tables()", "comment")
         # Its own schema, wherever in the search path that is.
         place = self.name if len(dialect.table_parts(self.given)) > 1 else self._place(table)
         count = engine.execute(f"CREATE OR REPLACE TABLE {place} AS\n{rows.sql}", rows.purpose)
         for name, sql in indexes:
             engine.execute(self._index(name, sql, table))
-        if comment:
-            engine.execute(f"COMMENT ON TABLE {self.name} IS {dialect.literal(comment)}")
         return count
 
     def _place(self, table: Listed) -> str:
@@ -113,7 +120,8 @@ class Target:
                         yield f"view {view[2]}", view[3]
 
     def _uses(self, sql: str, columns: set[str]) -> bool:
-        return not columns.isdisjoint(self.engine.dialect.words([sql], "A view or index"))
+        words = self.engine.dialect.words([sql], "A view or index")
+        return bool(columns & words or ("*" in words and re.match(_NAMES_COLUMNS, sql)))
 
 
 def through_parquet(column: Column, name: str) -> tuple[str, str]:

@@ -16,6 +16,7 @@ ASSUMED = {
     "ieee_floating_point_ops": ("true",),
     "dialect_compatibility_mode": ("NONE",),
     "preserve_identifier_case": ("preserve_case", "true"),
+    "arrow_lossless_conversion": ("false",),
     "errors_as_json": ("false",),
 }
 _POLICY, _LENIENT = "transaction_invalidation_policy", "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE"

@@ -54,11 +54,12 @@ class Target:
             return engine.execute(insert, rows.purpose)
         with spooling(), tempfile.TemporaryFile() as file:
             # Readers will have to wait, so the slow part comes first.
-            self.session.copy_out(f"COPY ({select}\n) TO STDOUT", file)
+            with engine.recording(f"COPY ({select}\n) TO STDOUT", "", "probe") as copy:
+                self.session.copy_out(copy.sql, file)
             file.seek(0)
             self._truncate(columns)
             with engine.recording(insert, f"{rows.purpose}\n{_FROZEN}".strip(), "step") as done:
-                done.rows = self.session.copy_in(f"COPY {listed} FROM STDIN (FREEZE)", file)
+                done.rows = self._copy(f"COPY {listed} FROM STDIN (FREEZE)", file)
         return done.rows
 
     def copy_into(self, csv: IO[bytes], columns: Sequence[Column], existing: Existing) -> int:
@@ -71,9 +72,11 @@ class Target:
         elif existing == "replace" and not self._deleted(columns):
             options += ", FREEZE" * self._freezes
             self._truncate(columns)
-        copy = f"COPY {self._listed(columns)} FROM STDIN ({options})"
-        with self.engine.recording(copy, "", "probe") as done:
-            done.rows = self.session.copy_in(copy, csv)
+        return self._copy(f"COPY {self._listed(columns)} FROM STDIN ({options})", csv)
+
+    def _copy(self, sql: str, file: IO[bytes]) -> int:
+        with self.engine.recording(sql, "", "probe") as done:
+            done.rows = self.session.copy_in(sql, file)
         return done.rows
 
     def describe_as(self, comment: str | None) -> None:

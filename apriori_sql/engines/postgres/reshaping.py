@@ -30,6 +30,10 @@ SELECT 1 FROM pg_class c WHERE oid = to_regclass(%s) AND relkind = 'r' AND relpe
   AND reloptions IS NULL AND reltablespace = 0 AND relreplident = 'd'
   AND NOT EXISTS (SELECT FROM pg_publication_rel WHERE prrelid = c.oid)
   AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attacl IS NOT NULL)"""
+# In the order in which LIKE makes them.
+_INDEXES = """\
+SELECT quote_ident(relname) FROM pg_index JOIN pg_class ON oid = indexrelid
+WHERE indrelid = to_regclass(%s) ORDER BY oid"""
 _GRANTS = """\
 SELECT privilege_type, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS regrole) AS text)
   END, is_grantable
@@ -96,9 +100,12 @@ class Shape:
             self.name,
         )
         grants, worn = ask(_GRANTS, self.name), f"{self.engine.prefix}worn"
+        indexes = ask(_INDEXES, self.name)
         execute(f"ALTER TABLE {self.name} RENAME TO {worn}")
         execute(f"CREATE TABLE {schema}.{table} (LIKE {schema}.{worn} INCLUDING ALL)")
         execute(f"DROP TABLE {schema}.{worn}")
+        for (old,), (new,) in zip(indexes, ask(_INDEXES, self.name), strict=True):
+            execute(f"ALTER INDEX {schema}.{new} RENAME TO {old}")
         execute(f"COMMENT ON TABLE {self.name} IS {comment}")
         execute(f"ALTER TABLE {self.name} OWNER TO {owner}")
         # Default privileges may have given more than the old table did.

@@ -40,7 +40,7 @@ class SparkDialect(Dialect):
     def common_table(self, name: str, body: str) -> str:
         raise InputError(
             "Spark would plan each level again for every use of it, so it has no "
-            "--single-statement. Leave that out to get a script."
+            "--single-statement or --function. Leave that out to get a script."
         )
 
     def frame(self, tables: list[str]) -> tuple[list[str], list[str]]:
