@@ -3,6 +3,7 @@
 from .errors import AprioriError, BudgetError, DatabaseError, InputError
 lazy from .api import (
     Result,
+    backtest,
     compare,
     evaluate,
     explain,
@@ -24,6 +25,7 @@ __all__ = [
     "InputError",
     "Result",
     "Rows",
+    "backtest",
     "compare",
     "evaluate",
     "explain",

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from .journal import Journal, Level
 from .options import Group, Question
-from .options.analyses import CompareCommand, RelatedCommand, SubstitutesCommand
+from .options.analyses import BacktestCommand, CompareCommand, RelatedCommand, SubstitutesCommand
 from .options.commands import (
     BasketsCommand,
     EvaluateCommand,
@@ -19,6 +19,7 @@ from .options.commands import (
 )
 from .options.group import keywords, method_keywords
 from .options.mining import ItemsetQuestion, RuleOptions
+lazy from .analyses.backtesting import backtesting
 lazy from .analyses.companions import companions
 lazy from .analyses.comparing import comparison
 lazy from .analyses.substituting import substitution
@@ -197,6 +198,12 @@ def compare(options: CompareCommand) -> Rows:
 def substitutes(options: SubstitutesCommand) -> Rows:
     """For each item, the `top` that have the same companions and are seldom bought with it."""
     return _rows(options.source, options, substitution)
+
+
+@keywords(BacktestCommand)
+def backtest(options: BacktestCommand) -> Rows:
+    """How often rules, and best sellers, name an item hidden from a basket after the `split`."""
+    return _rows(options.source, options, backtesting)
 
 
 def _rows[G: Group](source: Any, options: G, command: Callable[[Run, G], Answer]) -> Rows:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 lazy from rich.console import Console
 
 from ..options import Group, Question
-from ..options.analyses import CompareCommand, RelatedCommand, SubstitutesCommand
+from ..options.analyses import BacktestCommand, CompareCommand, RelatedCommand, SubstitutesCommand
 from ..options.commands import (
     BasketsCommand,
     EvaluateCommand,
@@ -24,6 +24,7 @@ from ..options.commands import (
 from ..options.output import ExplainOutput, Output, ProfileOutput, Quietness
 from ..output.text import counted
 from . import messages
+lazy from ..analyses.backtesting import backtesting
 lazy from ..analyses.companions import companions
 lazy from ..analyses.comparing import comparison
 lazy from ..analyses.substituting import substitution
@@ -178,6 +179,14 @@ COMMANDS = {
         """
   apriori-sql recommend --rules rules.csv --basket pasta --basket basil
   apriori-sql recommend shop.duckdb --table open_carts --rules rules --top 3 --into suggestions""",
+    ),
+    "backtest": Command(
+        "Test recommendations on later baskets, beside best sellers.",
+        _mining(lambda run, options: backtesting(run, options)),
+        (BacktestCommand, Output),
+        """
+  apriori-sql backtest shop.duckdb --table lines --time day --split 2026-05-01
+  apriori-sql backtest shop.duckdb --table lines --time day --split 2026-05-01 --rules rules""",
     ),
     "evaluate": Command(
         "Recount saved rules on other baskets.",
