@@ -124,7 +124,7 @@ def is_respelled(column: Column) -> bool:
     The rules' values then take the baskets' type. All others are compared as text, so that
     007 is never 7.
     """
-    typed = r"(date|time\w*|interval|uuid|blob|bytea|bpchar|character(?! varying))\b"
+    typed = r"(date|time\w*|interval|uuid|inet|blob|bytea|bpchar|character(?! varying))\b"
     return column.kind in ("number", "boolean") or bool(re.match(typed, column.type, re.IGNORECASE))
 
 

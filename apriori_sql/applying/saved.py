@@ -6,6 +6,7 @@ from typing import Any
 from ..engines.base import Engine
 from ..errors import InputError, blamed, listing
 from ..output import formulas
+from ..replay import pin
 from ..selection.columns import CODES, COUNTS, ITEMS, VALUES
 from ..sources.names import find_column
 from ..sources.source import Source
@@ -88,6 +89,8 @@ def read_rules(source: Source, given: Any, filters: tuple[str, ...] = ()) -> Sav
         rows = dialect.select(rows, where=condition)
         with blamed("--filter"):
             engine.columns(rows)
+    numbers = [column.name for column in others if column.name in NUMBERS]
+    pin(engine, rows, [*(CODES["rules"] if codes else SIDES), *numbers])
     if not codes:
         return Saved(rows, others, segments, bare, in_json)
     # --filter saw the names. From here on the codes take their place.

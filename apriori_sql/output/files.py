@@ -5,14 +5,14 @@ import os
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..engines.base import Engine
 from ..engines.server import in_duckdb
 from ..errors import DatabaseError, InputError
-from ..statements import Column, Select
+from ..statements import Column, Dialect, Select
 from . import formulas
 from .text import harmless
 
@@ -23,6 +23,11 @@ COPY_OPTIONS = {
     "parquet": "FORMAT parquet",
 }
 FORMATS = (*COPY_OPTIONS, "xlsx", "html")
+# The type to write as, and the text of a value that it cannot hold.
+_PARQUET_LIMITS = {
+    "INTERVAL": ("INTERVAL", "-|[.][0-9]{4}"),
+    **dict.fromkeys(["HUGEINT", "UHUGEINT"], ("DECIMAL(38, 0)", "[0-9]{39}")),
+}
 
 
 def output_format(path: Path) -> str:
@@ -46,22 +51,50 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{path} is an input, which is never changed. Choose another name.")
 
 
-def write_rows(engine: Engine, rows: Select, format: str, path: Path) -> int:
-    """Write the rows, and say how many."""
+def write_rows(
+    engine: Engine, rows: Select, format: str, path: Path, figures: Collection[str] | None = None
+) -> int:
+    """Write the rows, and say how many. `figures` are the columns that are no names."""
     with in_duckdb(engine, rows) as (duckdb, local):
         dialect, columns = duckdb.dialect, duckdb.columns(local)
+
+        def cell(column: Column) -> str:
+            is_figure = figures is None or column.name in figures
+            if format == "parquet":
+                return _parquet(duckdb, local, column, is_figure)
+            return _json(dialect, column, is_figure and column.kind != "array")
+
         if format == "csv":
-            cells = formulas.guarded(dialect, columns)
+            cells = formulas.guarded(dialect, columns, cell)
         else:
-            cells = [_cell(dialect.quote(column.name), column, format) for column in columns]
+            cells = [f"{cell(column)} AS {dialect.quote(column.name)}" for column in columns]
         return duckdb.write_file(dialect.select(local, cells).sql, path, COPY_OPTIONS[format])
 
 
-def _cell(name: str, column: Column, format: str) -> str:
-    if format.startswith("json") and column.type in ("DOUBLE", "FLOAT"):
-        # JSON has no infinity.
-        return f"CASE WHEN isfinite({name}) THEN {name} END AS {name}"
-    return name
+def _json(dialect: Dialect, column: Column, is_figure: bool) -> str:
+    """JSON has no infinity or NaN. Such a figure is null, and such a name is text."""
+    name = dialect.quote(column.name)
+    if column.type.removesuffix("[]") not in ("DOUBLE", "FLOAT"):
+        return name
+    if is_figure:
+        return f"CASE WHEN isfinite({name}) THEN {name} END"
+    value = (
+        "CASE WHEN isfinite({0}) THEN to_json({0}) ELSE to_json(CAST({0} AS VARCHAR)) END".format
+    )
+    return f"[{value('x')} FOR x IN {name}]" if column.kind == "array" else value(name)
+
+
+def _parquet(duckdb: Engine, rows: Select, column: Column, is_figure: bool) -> str:
+    """Names that Parquet would round or refuse are written as text."""
+    dialect, name = duckdb.dialect, duckdb.dialect.quote(column.name)
+    element, brackets = column.type.removesuffix("[]"), "[]" * (column.kind == "array")
+    if element not in _PARQUET_LIMITS or (is_figure and not brackets):
+        return name
+    type, beyond = _PARQUET_LIMITS[element]
+    unfit = f"regexp_matches(CAST({name} AS VARCHAR), '{beyond}')"
+    if duckdb.fetch(dialect.select(rows, "1", unfit, limit=1)):
+        type = "VARCHAR"
+    return f"CAST({name} AS {type}{brackets})"
 
 
 def print_file(path: Path) -> None:

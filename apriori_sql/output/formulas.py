@@ -5,7 +5,7 @@ has been changed says so, by a space after the bracket of each list, which JSON 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..statements import Column, Dialect
 
@@ -13,21 +13,24 @@ from ..statements import Column, Dialect
 _FORMULA = "'*([\t\r]|[ \n]*([=@\uff1d\uff20]|[-+\uff0b\uff0d].*[^0-9.]))"
 
 
-def guarded(dialect: Dialect, columns: Sequence[Column]) -> list[str]:
+def guarded(
+    dialect: Dialect, columns: Sequence[Column], for_json: Callable[[Column], str]
+) -> list[str]:
     """DuckDB's SQL for the cells of a CSV file, with lists as JSON."""
     names = {column: dialect.quote(column.name) for column in columns}
     pattern = dialect.literal(f"^{_FORMULA}")
     risky = {
         column: f"regexp_matches(CAST({name} AS VARCHAR), {pattern})"
         for column, name in names.items()
-        if column.kind == "text" or column.type.startswith(("ENUM", "BLOB", "JSON"))
+        if column.kind == "text"
+        or (column.kind != "array" and column.type.startswith(("ENUM", "BLOB", "JSON")))
     }
     cells = []
     for column, cell in names.items():
         if column in risky:
             cell = f"CASE WHEN {risky[column]} THEN '''' ELSE '' END || CAST({cell} AS VARCHAR)"
         elif column.kind == "array":
-            cell = f"CAST(to_json({cell}) AS VARCHAR)"
+            cell = f"CAST(to_json({for_json(column)}) AS VARCHAR)"
             if changed := " OR ".join(risky.values()):
                 cell = f"CASE WHEN {changed} THEN '[ ' || {cell}[2:] ELSE {cell} END"
         heading = "'" * bool(re.match(_FORMULA, column.name)) + column.name

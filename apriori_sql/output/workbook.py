@@ -1,7 +1,8 @@
 """Rows as an Excel workbook."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -9,9 +10,12 @@ from typing import Any
 import xlsxwriter
 from rich.cells import cell_len
 
-from ..errors import InputError
+from ..engines.base import Engine
+from ..engines.server import in_duckdb
+from ..errors import InputError, without_passwords
+from ..statements import Select
 from .glossary import meanings
-from .text import figures, is_amount, is_rate, named, without_passwords
+from .text import figures, is_amount, is_rate, named
 
 # Excel's limits. One more row holds the header.
 MOST_ROWS = 1_048_575
@@ -27,6 +31,25 @@ def check_length(kind: str, length: int) -> None:
             f"An Excel sheet holds {MOST_ROWS:,} rows, and there are {length:,} {kind}. "
             f"Ask for fewer, as with --top, {_INSTEAD}."
         )
+
+
+def cells(engine: Engine, rows: Select) -> Iterator[list[Any]]:
+    """The rows. Times and bytes are as DuckDB spells them, since Python's own lose some values."""
+    with in_duckdb(engine, rows) as (duckdb, local):
+        dialect, columns = duckdb.dialect, duckdb.columns(local)
+        selected = [
+            dialect.cast(dialect.quote(column.name), "TEXT[]" if column.kind == "array" else "TEXT")
+            if column.type.startswith(("DATE", "TIME", "INTERVAL", "BLOB"))
+            else dialect.quote(column.name)
+            for column in columns
+        ]
+        days = [place for place, column in enumerate(columns) if column.type == "DATE"]
+        for batch in duckdb.stream(dialect.select(local, selected)):
+            for row in map(list, batch):
+                for place in days:
+                    if re.fullmatch(r"\d{4}-\d\d-\d\d", row[place] or ""):
+                        row[place] = date.fromisoformat(row[place])
+                yield row
 
 
 def write_workbook(

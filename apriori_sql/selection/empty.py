@@ -25,9 +25,6 @@ def why_empty(lattice: Lattice, options: Question, rules: bool, filtered: bool) 
     engine, dialect, census = lattice.engine, lattice.engine.dialect, lattice.census
     if not census.baskets and census.lines.codes:
         return "No customer has a next basket. Check --customer, and --within if it is given."
-    if not census.baskets:
-        cause = "no row passes --where" if filtered else "the source has no row with a tid"
-        return f"There are no baskets: {cause}."
     narrowing = [flag(name) for name in _NARROWING if name in options.given()]
     if not engine.size(lattice.segments):
         return "Every segment was set aside. Raise the support, or give --min-count."

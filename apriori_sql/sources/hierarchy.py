@@ -9,7 +9,6 @@ from ..errors import InputError, listing
 from ..options import Reading
 from ..statements import Column, Relation, Select, Table, union
 from .names import find_column
-from .naming import Naming
 from .source import Source
 from .transactions import Transactions
 
@@ -119,7 +118,8 @@ def read_labels(source: Source, lines: Transactions, given: Any) -> Relation | N
 
 def _code(lines: Transactions, column: Column) -> str:
     """SQL for a lookup's column as text. If it or the items are numbers, it goes by its value."""
-    dialect, naming = lines.engine.dialect, Naming("number" in (lines.item_kind, column.kind))
+    dialect = lines.engine.dialect
+    naming = replace(lines.naming, numeric="number" in (lines.item_kind, column.kind))
     return dialect.exact(naming.spelled(dialect, dialect.quote(column.name)))
 
 

@@ -13,10 +13,14 @@ class Naming:
     # With --labels: (item, name), and the (item) of every code. All are text.
     labels: Relation | None = None
     codes: Relation | None = None
+    # Whether the items are char(n) that has left its database, where the padding did not count.
+    padded: bool = False
 
     def spelled(self, dialect: Dialect, item: str) -> str:
         """SQL for an item as text, which is the same for equal items."""
         text = dialect.cast(item, "TEXT")
+        if self.padded:
+            return f"rtrim({text}, ' ')"
         return dialect.step("source/numeral", text=text).sql if self.numeric else text
 
     def code(self, name: str) -> str:

@@ -29,6 +29,13 @@ _ALIKE = {
     "uuid": "UUID",
     "bytea": "BLOB",
 }
+# PostgreSQL's text, @, as DuckDB reads it.
+_RESPELLED = {
+    # No plus sign, as in -1 days +19:00:00.
+    "interval": "replace(@, '+', '')",
+    "bytea": "unhex(@[3:])",
+    **dict.fromkeys(["date", "timestamp"], r"regexp_replace(@, '^(\S+)(.*) BC$', '\1 (BC)\2')"),
+}
 _WHOLE = ("smallint", "integer", "bigint")
 _NEAREST_IN_POSTGRES = {ours: theirs for theirs, ours in _ALIKE.items()} | {
     **dict.fromkeys(["TINYINT", "UTINYINT"], "smallint"),
@@ -50,7 +57,7 @@ def for_postgres(origin: DuckDB, rows: Select) -> Iterator[tuple[IO[bytes], list
         options = "FORMAT csv, HEADER false, FORCE_QUOTE *"
         origin.write_file(dialect.select(rows, cells).sql, path, options)
         with path.open("rb") as file:
-            yield file, list(map(_in_postgres, columns))
+            yield file, [_in_postgres(origin, rows, column) for column in columns]
 
 
 def from_postgres(
@@ -95,24 +102,25 @@ def _from_server(name: str, column: Column) -> str:
 
 def _parsed(target: DuckDB, csv: Table, text: str, column: Column) -> str:
     element, is_array = _element(column.type), column.kind == "array"
-    if element == "interval":
-        # DuckDB reads no plus sign, as in -1 days +19:00:00.
-        text = f"replace({text}, '+', '')"
     if is_array and element in _WHOLE:
         text = f"'[' || {text}[2:-2] || ']'"
     elif is_array:
         text = f"""from_json({text}, '["VARCHAR"]')"""
-    if element == "bytea":
-        unhex = "unhex({}[3:])".format
-        return f"list_transform({text}, lambda x: {unhex('x')})" if is_array else unhex(text)
-    type = _ALIKE.get(element, "VARCHAR")
+    type, respelled = _ALIKE.get(element, "VARCHAR"), _RESPELLED.get(element.split()[0])
     if element == "numeric":
         values = target.dialect.select(csv, f"{'unnest' * is_array}({text}) AS value")
-        type = _decimal(target, values)
+        type = _decimal(target, values, is_amount=column.name.endswith("value"))
+        if type == "VARCHAR":
+            # 1.0 and 1.00 must stay one value.
+            respelled = "CASE WHEN contains(@, '.') THEN rtrim(rtrim(@, '0'), '.') ELSE @ END"
+    if respelled and is_array:
+        text = f"list_transform({text}, lambda x: {respelled.replace('@', 'x')})"
+    elif respelled:
+        text = respelled.replace("@", text)
     return f"CAST({text} AS {type}{'[]' * is_array})"
 
 
-def _decimal(target: DuckDB, values: Select) -> str:
+def _decimal(target: DuckDB, values: Select, is_amount: bool) -> str:
     """NUMERIC need not declare a scale, so its values say which type holds them all."""
     digits = [
         "coalesce(max(length(ltrim(split_part(value, '.', 1), '-'))), 1)",
@@ -122,12 +130,19 @@ def _decimal(target: DuckDB, values: Select) -> str:
     ((whole, scale, special),) = target.fetch(target.dialect.select(values, digits))
     if whole + scale <= 38 and not special:
         return f"DECIMAL({18 if whole + scale <= 18 else 38}, {scale})"
-    # A measurement may be rounded. A long whole number is a name.
-    return "DOUBLE" if whole <= 15 else "VARCHAR"
+    # An amount may be rounded. A name must keep every digit.
+    return "DOUBLE" if is_amount or whole + scale <= 15 else "VARCHAR"
 
 
-def _in_postgres(column: Column) -> Column:
+def _in_postgres(origin: DuckDB, rows: Select, column: Column) -> Column:
     type = _NEAREST_IN_POSTGRES.get(_element(column.type), "text")
+    if _element(column.type) == "TIMESTAMP_NS":
+        # PostgreSQL would round to microseconds, and so make one instant of two.
+        text = f"CAST({origin.dialect.quote(column.name)} AS VARCHAR)"
+        finer = origin.dialect.select(
+            rows, "1", f"regexp_matches({text}, '[.][0-9]{{7}}')", limit=1
+        )
+        type = "text" if origin.fetch(finer) else type
     return replace(column, type=type + "[]" * (column.kind == "array"))
 
 
