@@ -118,7 +118,9 @@ class Rows:
             elif format == "xlsx":
                 self._write_workbook(draft)
             else:
-                self._length = files.write_rows(self._engine, self._ordered(), format, draft)
+                self._length = files.write_rows(
+                    self._engine, self._ordered(), format, draft, self.figures
+                )
 
     def into(self, table: str, replace: bool = False) -> None:
         """Store the rows as a table in the source database."""
@@ -167,7 +169,7 @@ class Rows:
 
     def _write_workbook(self, path: Path) -> None:
         workbook.check_length(self.kind, len(self))
-        rows = (row for batch in self._engine.stream(self._ordered()) for row in batch)
+        rows = workbook.cells(self._engine, self._ordered())
         notices = self._engine.journal.notices
         workbook.write_workbook(
             path, self.kind, self.columns, rows, self.settings, notices, self.figures
