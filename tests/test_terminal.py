@@ -10,7 +10,7 @@ from apriori_sql.output.text import readable
 
 def printed(rows, width, keep=()):
     console = Console(file=io.StringIO(), width=width)
-    print_rows(console, rows.columns, rows.head(2), keep)
+    print_rows(console, rows.columns, rows.head(2), keep, rows.figures)
     return console.file.getvalue()
 
 

@@ -72,16 +72,17 @@ def write_rows(
 
 
 def _json(dialect: Dialect, column: Column, is_figure: bool) -> str:
-    """JSON has no infinity or NaN. Such a figure is null, and such a name is text."""
-    name = dialect.quote(column.name)
-    if column.type.removesuffix("[]") not in ("DOUBLE", "FLOAT"):
-        return name
+    """JSON has no infinity or NaN, and its readers round long fractions. Such names are text."""
+    name, type = dialect.quote(column.name), column.type.removesuffix("[]")
+    is_float = type in ("DOUBLE", "FLOAT")
     if is_figure:
-        return f"CASE WHEN isfinite({name}) THEN {name} END"
-    value = (
-        "CASE WHEN isfinite({0}) THEN to_json({0}) ELSE to_json(CAST({0} AS VARCHAR)) END".format
-    )
-    return f"[{value('x')} FOR x IN {name}]" if column.kind == "array" else value(name)
+        return f"CASE WHEN isfinite({name}) THEN {name} END" if is_float else name
+    if not (is_float or (type.startswith("DECIMAL") and not type.endswith(",0)"))):
+        return name
+    x = "x" if column.kind == "array" else name
+    fits = f"isfinite({x})" if is_float else f"TRY_CAST({x}::DOUBLE::VARCHAR AS {type}) = {x}"
+    value = f"CASE WHEN {fits} THEN to_json({x}) ELSE to_json({x}::VARCHAR) END"
+    return f"[{value} FOR x IN {name}]" if column.kind == "array" else value
 
 
 def _parquet(duckdb: Engine, rows: Select, column: Column, is_figure: bool) -> str:

@@ -1,6 +1,7 @@
 """Rows as a table for a terminal."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from rich import box
@@ -9,11 +10,13 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from .text import CODES, figures, harmless, keys, named, readable
+from .text import harmless, named, readable
 
 # They follow from the other columns, and make room for the items on a screen.
 _IMPLIED = ("antecedent_count", "consequent_count", "size")
 _IMPLIED_WHEN_CROWDED = ("leverage", "conviction", "antecedent_value", "consequent_value")
+# With labels, they end a result.
+_CODES = ("item_code", "item_codes", "antecedent_codes", "consequent_codes")
 _NUMBER, _ARROW = "#", "→"
 _GAP = 2
 # Measures move to a table below rather than fold names narrower than the first width.
@@ -26,17 +29,14 @@ def print_rows(
     columns: Sequence[str],
     rows: Sequence[dict[str, Any]],
     keep: Sequence[str],
-    numeric: Sequence[str] = (),
+    numeric: Sequence[str],
 ) -> None:
-    """`keep` names columns that the user asked about, which are shown at any width.
-
-    `numeric` are the result's figures.
-    """
+    """`numeric` are the figures. `keep` were asked about, and are shown at any width."""
     if not rows:
         return
     asked = {name.lower() for name in keep}
-    numeric = numeric or figures(columns)
-    columns = [name for name in columns if name not in CODES or name in keys(columns)]
+    while columns[-1] in _CODES:
+        columns = columns[:-1]
 
     def column(name: str) -> _Column:
         if name in numeric:
@@ -49,7 +49,7 @@ def print_rows(
     shown = without(_IMPLIED)
     if sum(each.width + _GAP for each in shown) + _GAP > console.width and "all" not in asked:
         shown = without(_IMPLIED + _IMPLIED_WHEN_CROWDED)
-    if "consequent" in columns[len(keys(columns)) :]:
+    if ("antecedent", "consequent") in pairwise(columns):
         place = [each.heading for each in shown].index("consequent")
         shown.insert(place, _Column("", [[_ARROW]] * len(rows), "mark"))
     number = _Column(_NUMBER, [[str(place + 1)] for place in range(len(rows))], "mark")

@@ -15,7 +15,7 @@ from ..engines.server import in_duckdb
 from ..errors import InputError, without_passwords
 from ..statements import Select
 from .glossary import meanings
-from .text import figures, is_amount, is_rate, named
+from .text import is_amount, is_rate, named
 
 # Excel's limits. One more row holds the header.
 MOST_ROWS = 1_048_575
@@ -59,14 +59,14 @@ def write_workbook(
     rows: Iterable[Iterable[Any]],
     settings: Mapping[str, str],
     notices: Sequence[str],
-    numeric: Sequence[str] = (),
+    figures: Sequence[str],
 ) -> None:
     # Rows go to disk one by one, beside the draft, which is cleared away whatever happens.
     options = {"constant_memory": True, "tmpdir": str(path.parent), "use_zip64": True}
     said = [*settings.items(), *(("note", notice) for notice in notices)]
     try:
         with xlsxwriter.Workbook(path, options) as book:
-            result = _Sheet(book, kind.capitalize(), columns, numeric or figures(columns))
+            result = _Sheet(book, kind.capitalize(), columns, figures)
             result.sheet.autofilter(0, 0, result.fill(rows), len(columns) - 1)
             _Sheet(book, "Settings", ["setting", "value"]).fill(
                 (name, without_passwords(text)) for name, text in said
