@@ -7,7 +7,7 @@ from ..engines.base import Engine
 from ..errors import InputError, listing
 from ..mining.encoding import Census, item_counts
 from ..sources.naming import Naming
-from ..statements import Column, Relation, Select, Table, union
+from ..statements import Column, Dialect, Relation, Select, Table, union
 from .saved import Saved
 
 SAME_OPTIONS = (
@@ -30,7 +30,7 @@ def paired_items(
     sides, item = coded or sides, "item"
     by_value = is_respelled(column) and not coded
     if by_value:
-        item = f"CAST(item AS {own_type(column)})"
+        item = as_typed(dialect, "item", given, column)
     elif naming.numeric:
         item = naming.spelled(dialect, "item")
     elif column.kind == "integer" or (saved.bare and (saved.in_json or typed) and not coded):
@@ -128,6 +128,9 @@ def is_respelled(column: Column) -> bool:
     return column.kind in ("number", "boolean") or bool(re.match(typed, column.type, re.IGNORECASE))
 
 
-def own_type(column: Column) -> str:
-    """The type to convert to. With its length, char(n) would cut a longer value to fit."""
-    return "bpchar" if column.type.startswith("character") else column.type
+def as_typed(dialect: Dialect, value: str, given: Column, wanted: Column) -> str:
+    """SQL for a value of the rules in the type of the baskets' column."""
+    if given.kind == "text" and wanted.type.lower() in ("blob", "bytea"):
+        return dialect.step("apply/bytes", text=value).sql
+    # With its length, char(n) would cut a longer value to fit.
+    return f"CAST({value} AS {'bpchar' if wanted.type.startswith('character') else wanted.type})"

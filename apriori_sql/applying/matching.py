@@ -9,7 +9,7 @@ from ..sources.names import find_column
 from ..sources.naming import Naming
 from ..sources.transactions import Transactions
 from ..statements import Column, Relation, Table
-from .items import is_respelled, notice_absent, own_type, paired_items
+from .items import as_typed, is_respelled, notice_absent, paired_items
 from .saved import SIDES, Saved
 from .succession import ahead, decoded
 
@@ -119,7 +119,7 @@ def _numbered_rules(
     for name, column in zip(census.lines.by, by, strict=False):
         ours, theirs = f"given.{dialect.quote(column.name)}", values[name]
         if is_respelled(types[name]):
-            values[name] = f"CAST({ours} AS {own_type(types[name])})"
+            values[name] = as_typed(dialect, ours, column, types[name])
             same.append(dialect.same(values[name], theirs))
         else:
             values[name] = dialect.exact(ours) if column.kind == "text" else ours

@@ -92,7 +92,7 @@ def _typed_basket(engine: Engine, saved: Saved, options: RecommendCommand) -> Tr
 def _coded_basket(run: Run, saved: Saved, lines: Transactions) -> Transactions:
     """The typed basket with codes in place of labels, which a taxonomy would not know."""
     engine, dialect = run.engine, run.engine.dialect
-    naming = Naming(labels=read_labels(run.source, lines, run.reading.labels))
+    naming = Naming(labels=read_labels(run.source, lines, run.reading))
     if saved.names:
         naming = with_saved_names(engine, naming, saved.names)
     if naming.labels is None:

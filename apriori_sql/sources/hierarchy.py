@@ -8,7 +8,7 @@ from ..engines.base import Engine
 from ..errors import InputError, listing
 from ..options import Reading
 from ..statements import Column, Relation, Select, Table, union
-from .names import find_column
+from .catalogues import pair_columns
 from .source import Source
 from .transactions import Transactions
 
@@ -25,13 +25,13 @@ def apply_taxonomy(source: Source, lines: Transactions, options: Reading) -> Tra
     items = dialect.select(lines.rows, "DISTINCT item")
     naming = replace(
         naming,
-        labels=naming.labels or read_labels(source, lines, options.labels),
+        labels=naming.labels or read_labels(source, lines, options),
         codes=dialect.select(items, f"{dialect.exact(naming.spelled(dialect, 'item'))} AS item"),
     )
     lines = replace(lines, naming=naming, excluded=options.exclude)
     if options.taxonomy is None:
         return lines
-    rows, columns = _two_columns(source, options.taxonomy, "--taxonomy", ("child", "parent"))
+    rows, columns = pair_columns(source, lines, options, "taxonomy")
     # Items and categories share one array, so they need one type.
     as_text = not lines.item_kind == columns[0].kind == columns[1].kind == "integer"
     child, parent = (
@@ -101,16 +101,12 @@ def _steps_up(engine: Engine, taxonomy: Relation, steps: int) -> Relation:
     return up
 
 
-def read_labels(source: Source, lines: Transactions, given: Any) -> Relation | None:
+def read_labels(source: Source, lines: Transactions, options: Reading) -> Relation | None:
     """Rows of (item, name), both as text. `lines` are as the source gave them."""
-    given = source.labels if given is None else given
-    if given is None:
+    if options.labels is None and source.labels is None:
         return None
     engine, dialect = source.engine, source.engine.dialect
-    if lines.has_label:
-        rows, columns = lines.rows, [Column(name, "", "other") for name in ("item", "label")]
-    else:
-        rows, columns = _two_columns(source, given, "--labels", ("item", "name"))
+    rows, columns = pair_columns(source, lines, options, "labels")
     item, name = _code(lines, columns[0]), dialect.exact_text(dialect.quote(columns[1].name))
     pairs = _pairs(source, rows, columns, [f"{item} AS item", f"{name} AS name"])
     return engine.store("given_labels", pairs)
@@ -121,20 +117,6 @@ def _code(lines: Transactions, column: Column) -> str:
     dialect = lines.engine.dialect
     naming = replace(lines.naming, numeric="number" in (lines.item_kind, column.kind))
     return dialect.exact(naming.spelled(dialect, dialect.quote(column.name)))
-
-
-def _two_columns(
-    source: Source, given: Any, option: str, names: tuple[str, str]
-) -> tuple[Relation, list[Column]]:
-    rows = source.lookup(given, option)
-    columns = source.engine.columns(rows) or [Column(name, "", "other") for name in names]
-    named = [column for name in names if (column := find_column(name, columns))]
-    if len(named) != 2 and len(columns) != 2:
-        raise InputError(
-            f"{option} needs two columns, or columns named {names[0]} and {names[1]}. "
-            f"It has: {listing(column.name for column in columns)}."
-        )
-    return rows, named if len(named) == 2 else columns
 
 
 def _pairs(source: Source, rows: Relation, columns: list[Column], selected: list[str]) -> Select:
