@@ -57,15 +57,19 @@ def companions(baskets, top=5, min_count=5, min_lift=None, min_confidence=0, sor
     return list(best_of_each(rows, top))
 
 
-def rivals(baskets, top=5, min_count=5, min_similarity=0.25):
+def rivals(baskets, top=5, min_count=5, min_similarity=0.25, sharers=100):
     (singles, pairs), n, company, rows = tallies(baskets), len(baskets), {}, []
-    for x, a in singles.items():
-        excess = {
+    excesses = {
+        x: {
             y: (pairs[x, y] * n - a * c) / math.sqrt(a * c * n)
             for y, c in singles.items()
             if pairs[x, y] >= min_count and pairs[x, y] * n > a * c
         }
-        kept = sorted(excess, key=lambda y: (-excess[y], y))[:20]
+        for x, a in singles.items()
+    }
+    closest = {x: sorted(ys, key=lambda y: (-ys[y], y)) for x, ys in excesses.items()}
+    for x, excess in excesses.items():
+        kept = [y for y in closest[x][:20] if x in closest[y][:sharers]]
         company[x] = {y: excess[y] / math.hypot(*map(excess.get, kept)) for y in kept}
     for x, y in permutations(singles, 2):
         a, c, both = singles[x], singles[y], pairs[x, y]
@@ -110,10 +114,11 @@ def test_substitutes_by_default(every_db):
     assert answer(substitutes, every_db, every_db.baskets(baskets)) == close_to(rivals(baskets))
 
 
-def test_an_item_is_known_by_its_most_telling_companions(db):
+def test_an_item_is_known_by_its_most_telling_companions(db, monkeypatch):
+    monkeypatch.setattr("apriori_sql.analyses.substituting.SHARERS", 25)
     baskets, options = shop(3, 300, 90), {"min_count": 1, "top": 3, "min_similarity": 0.1}
     found = answer(substitutes, db, db.baskets(baskets), **options)
-    assert found == close_to(rivals(baskets, **options))
+    assert found == close_to(rivals(baskets, sharers=25, **options))
 
 
 @pytest.mark.parametrize(("command", "expected"), [(related, companions), (substitutes, rivals)])

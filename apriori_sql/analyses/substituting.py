@@ -10,6 +10,8 @@ from .sheets import Sheet, mine_pairs, pair_rules
 
 # An item is known by this many companions. More add work, and found no more split brands.
 COMPANIONS = 20
+# A companion stands for this many items at most, or their pairs would grow as its square.
+SHARERS = 100
 FIGURES = ["count", "expected", "similarity", "p_value"]
 
 
@@ -20,7 +22,11 @@ def substitution(run: Run, options: SubstitutesCommand) -> Answer:
 
     engine.journal.begin("Compare the items' companions")
     company = step(
-        "analyses/company", rules=pair_rules(lattice), items=lattice.items, most=COMPANIONS
+        "analyses/company",
+        rules=pair_rules(lattice),
+        items=lattice.items,
+        most=COMPANIONS,
+        most_back=SHARERS,
     )
     alike = step(
         "analyses/alike",
