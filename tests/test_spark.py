@@ -370,7 +370,7 @@ def test_a_callers_settings_change_nothing(db):
         "spark.sql.orderByOrdinal": "false",
     }
     table = db.table(
-        [(1, """["o'b", "a\\\\z", "c"]"""), (2, """["o'b", "c", "d"]""")], ("tid", "items")
+        [(1, """["o'b", "a\\z", "c"]"""), (2, """["o'b", "c", "d"]""")], ("tid", "items")
     )
     options = {"table": table, "min_count": 1, "exclude": ["o'b"], "where": r"tid RLIKE '^\d$'"}
     with configured(db.connection, odd):
