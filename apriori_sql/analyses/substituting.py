@@ -33,7 +33,7 @@ def substitution(run: Run, options: SubstitutesCommand) -> Answer:
         company=engine.store("company", company),
         least=dialect.cast(dialect.literal(repr(float(options.min_similarity))), "DOUBLE"),
     )
-    apart = _apart(lattice, engine.store("alike", alike, fans_out=True))
+    apart = _apart(lattice, engine.store("alike", alike))
     tested = engine.store("tested", step("rules/fisher", rules=apart))
     selection = sheet.ranked(
         "substitutes",

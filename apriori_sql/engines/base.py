@@ -5,8 +5,9 @@ import tempfile
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import dataclass
+from itertools import batched
 from pathlib import Path
 from time import perf_counter
 from typing import Any, Literal
@@ -14,7 +15,8 @@ lazy import pickle
 
 from ..errors import AprioriError, DatabaseError, InputError
 from ..journal import Journal, Role, Statement, script
-from ..statements import Column, Dialect, Relation, Select, Table, reference
+from ..statements import Column, Dialect, Relation, Select, Table, reference, union
+from .parts import Part, Split
 
 type Row = tuple[Any, ...]
 # What becomes of a table that is there already.
@@ -73,8 +75,6 @@ class Engine(ABC):
         self.resources = ExitStack()
         self._labels: Counter[str] = Counter()
         self._closed = self._busy = False
-        # Whether settings may be changed around a step.
-        self._tuned = True
 
     @abstractmethod
     def _run(self, sql: str) -> tuple[list[Row], int | None]:
@@ -127,7 +127,12 @@ class Engine(ABC):
                 "Put them in a table of the database, and give its name."
             )
         types = {column.name: _portable(column.type) for column in origin.columns(rows)}
-        values = origin.fetch(origin.dialect.select(rows))
+        # As text, since Python's own values would lose an infinite date or a nanosecond.
+        texts = [
+            origin.dialect.cast(origin.dialect.quote(name), "TEXT" + "[]" * type.endswith("[]"))
+            for name, type in types.items()
+        ]
+        values = origin.fetch(origin.dialect.select(rows, texts))
         return self.store(
             label, self.dialect.literal_rows(types, values, "The rows that were given.")
         )
@@ -139,10 +144,6 @@ class Engine(ABC):
     def tables_read(self) -> set[tuple[str, ...]]:
         """The tables behind all that was described so far, in the parts that `tables` gives."""
         return set()
-
-    def partitions(self, rows: int) -> int:
-        """In how many parts it is best to join this many rows."""
-        return 1
 
     def check_publishing(self, name: str) -> None:
         """Refuse now if `publish` is sure to fail."""
@@ -185,6 +186,10 @@ class Engine(ABC):
         """Statements inside see one state of the source."""
         return nullcontext()
 
+    def aside(self) -> AbstractContextManager[None]:
+        """What is read inside is no part of the source: it may be reloaded, or written."""
+        return nullcontext()
+
     @contextmanager
     def recording(self, sql: str, purpose: str, role: Role) -> Iterator[Statement]:
         """Record a statement before it runs, so that the saved script cannot differ."""
@@ -217,27 +222,48 @@ class Engine(ABC):
             _, statement.rows = self._run(sql)
         return statement.rows
 
-    def store(self, label: str, select: Select, key_bits: int = 0, fans_out: bool = False) -> Table:
-        """Materialise a SELECT as a work table. The label is ours, never the user's text.
-
-        Hints: its GROUP BY is best done in an array, if the keys fit in `key_bits`; it `fans_out`
-        from few rows into much work.
-        """
+    def store(self, label: str, select: Select) -> Table:
+        """Materialise a SELECT as a work table. The label is ours, never the user's text."""
         self._labels[label] += 1
         again = self._labels[label]
         name = self._work_name(label if again == 1 else f"{label}_v{again}")
-        before, after = (
-            self.dialect.tuning(key_bits, fans_out) if self._tuned and not self.inline else ([], [])
-        )
-        self._execute_all(before)
-        try:
-            rows = None if self.inline else self._create(name, select)
-            self.work[name] = select
-        finally:
-            # If the step ended a transaction, its error says more than this one would.
-            with suppress(AprioriError):
-                self._execute_all(after)
+        rows = None if self.inline else self._create(name, select)
+        self.work[name] = select
         return Table(name, rows)
+
+    def processes(self, rows: int) -> int:
+        """How many parts of a step over this many rows it is best to run side by side."""
+        return 1
+
+    def rounds(self, rows: int) -> int:
+        """In how many statements it is best to join this many rows."""
+        return 1
+
+    def arms(self, rows: int) -> int:
+        """In how many parts a step must read a table of so few rows, for all threads to work."""
+        return 1
+
+    def store_split(self, label: str, step: Split, rows: int, rounds: int = 1) -> Table:
+        """Store a step over this many rows, in as many parts as can run side by side.
+
+        With more `rounds` there are as many times the parts, and a statement for each round.
+        """
+        at_once = self.processes(rows)
+        parts = (step(Part(number, at_once * rounds)) for number in range(at_once * rounds))
+        tables = [self._store_parts(label, some) for some in batched(parts, at_once, strict=True)]
+        if rounds == 1:
+            return tables[0]
+        whole = self.store(label, union(tables))
+        self.drop(*tables)
+        return whole
+
+    def store_grid(self, label: str, step: Split, rows: int) -> Table:
+        """`store_split`, for a step that counts into a grid of up to a few million cells."""
+        return self.store_split(label, step, rows)
+
+    def _store_parts(self, label: str, parts: Sequence[Select]) -> Table:
+        (part,) = parts
+        return self.store(label, part)
 
     def store_numbered(self, label: str, rows: Select) -> tuple[Table, Relation]:
         """Store rows, and give them also with a `basket` number that has few gaps."""

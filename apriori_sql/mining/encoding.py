@@ -5,6 +5,7 @@ from fractions import Fraction
 from math import ceil
 
 from ..engines.base import Engine
+from ..engines.parts import in_parts
 from ..errors import InputError, listing
 from ..options import MAX_BASKETS, percent, ratio
 from ..sources.transactions import Transactions
@@ -54,12 +55,13 @@ class Census:
         return " AND ".join(f"{other}.{column} = lines.{column}" for column in self.key)
 
 
-def count_baskets(lines: Transactions) -> Census:
+def count_baskets(lines: Transactions, totals: Select | None = None) -> Census:
+    """`totals` are those of sql/prepare/segments.sql, if known."""
     engine, dialect = lines.engine, lines.engine.dialect
-    totals = dialect.step(
+    totals = totals or dialect.step(
         "prepare/segments", by=lines.by, basket=lines.by + lines.tid, lines=lines.rows
     )
-    segments = engine.store("segments", totals, key_bits=26)
+    segments = engine.store("segments", totals)
     if lines.by:
         same = (dialect.same(f"segments.{column}", f"lines.{column}") for column in lines.by)
         rows = dialect.step(
@@ -129,21 +131,35 @@ class CodedBaskets:
     baskets: Relation  # (basket, items)
 
     @property
-    def is_small(self) -> bool:
-        """Whether the engine needs telling to share the baskets among its threads."""
-        return (self.stored.rows or 0) < 250_000
+    def shared(self) -> Relation:
+        """The baskets, for a step that does much work on each."""
+        select, arms = self.engine.dialect.select, self.engine.arms(self.stored.rows or 0)
+        if arms == 1:
+            return self.baskets
+        return in_parts(arms, lambda part: select(self.baskets, where=part.share("basket")))
 
     @property
     def transactions(self) -> Select:
-        return self.engine.dialect.step("prepare/transactions", baskets=self.baskets)
+        return self.within(None)
+
+    def within(self, condition: str | None) -> Select:
+        """(basket, item) of the baskets that meet the condition."""
+        dialect, baskets = self.engine.dialect, self.shared
+        baskets = dialect.select(baskets, where=condition) if condition else baskets
+        return dialect.step("prepare/transactions", baskets=baskets)
+
+
+def number_items(census: Census, counts: Relation, segments: Table) -> Table:
+    # An example of a few baskets goes by name, so that its levels are those of a textbook.
+    by_count = not 0 < census.baskets <= 20
+    step = census.engine.dialect.step
+    items = step("prepare/items", counts=counts, segments=segments, rarest_first=by_count)
+    return census.engine.store("items", items)
 
 
 def encode(census: Census, counts: Relation, segments: Table) -> CodedBaskets:
     engine, step = census.engine, census.engine.dialect.step
-    # An example of a few baskets goes by name, so that its levels are those of a textbook.
-    by_count = not 0 < census.baskets <= 20
-    items = step("prepare/items", counts=counts, segments=segments, rarest_first=by_count)
-    numbers = engine.store("items", items, key_bits=18)
+    numbers = number_items(census, counts, segments)
     baskets = step(
         "prepare/baskets",
         lines=census.lines.rows,

@@ -96,7 +96,7 @@ def _singles(lattice: Lattice, counter: Counter) -> Pass:
     store, step = lattice.engine.store, lattice.step
     counts = counter.singles()
     singles = step("level/singles", counts=counts, items=lattice.items)
-    frequent = store("level_1", singles, key_bits=16)
+    frequent = store("level_1", singles)
     return Pass(
         frequent, store("subsets_1", step("level/single_subsets", level=frequent)), lattice.items
     )
@@ -113,7 +113,7 @@ def _pairs(lattice: Lattice, counter: Counter, singles: Relation) -> Pass:
         numbered=lattice.items,
         related=ancestors and step("level/related", ancestors=ancestors, items=lattice.items),
     )
-    frequent = store("level_2", pairs, fans_out=True)
+    frequent = store("level_2", pairs)
     subsets = store("subsets_2", step("level/pair_subsets", pairs=frequent, level=singles))
     return Pass(frequent, subsets, frequent)
 
@@ -130,7 +130,7 @@ def _next(lattice: Lattice, counter: Counter, level: Relation, below: Pass) -> P
     frequent = step("level/frequent", counts=counts, candidates=candidates)
     if below.candidates:
         lattice.engine.drop(below.joined)
-    return Pass(store(f"level_{k}", frequent, fans_out=True), subsets, joined, candidates)
+    return Pass(store(f"level_{k}", frequent), subsets, joined, candidates)
 
 
 def _growing(lattice: Lattice, search: Search | None) -> Relation:

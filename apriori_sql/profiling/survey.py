@@ -46,9 +46,9 @@ class _Tables:
 def survey(run: Run) -> Profile:
     source, engine, step, lines = run.source, run.engine, run.engine.dialect.step, run.lines
     engine.journal.begin("Count the baskets and items")
-    items = engine.store("item_lines", step("profile/items", lines=lines.rows), key_bits=18)
+    items = engine.store("item_lines", step("profile/items", lines=lines.rows))
     per_basket = step("profile/baskets", tid=lines.tid, lines=lines.rows)
-    baskets = engine.store("basket_lines", per_basket, key_bits=26)
+    baskets = engine.store("basket_lines", per_basket)
     total, distinct, null_items = map(int, engine.fetch(step("profile/totals", items=items))[0])
     null_tids = _null_tids(source, lines)
     found = Profile(source.title, engine.size(baskets), distinct, total, null_items, null_tids)

@@ -23,6 +23,7 @@ class Traits:
     row_cost: float  # to join and group a row
     word_cost: float  # to AND and count 64 bits
     row_id: str | None = None  # a column that numbers a stored table's rows for free
+    threaded: bool = False  # threads share out a stored table, but not what a step unnests
     distinct_baskets: bool = False  # its prepare/baskets.sql leaves no repeats
     distributed: bool = False  # joins cross a network
 
@@ -181,10 +182,6 @@ class Dialect:
     def common_table(self, name: str, body: str) -> str:
         """A step as a common table expression."""
         return f"{name} AS MATERIALIZED {body}"
-
-    def tuning(self, key_bits: int, fans_out: bool) -> tuple[list[str], list[str]]:
-        """The statements to run before and after a step that has the hints of `Engine.store`."""
-        return [], []
 
     def frame(self, tables: list[str]) -> tuple[list[str], list[str]]:
         """The statements that open and close a script which leaves these work tables."""

@@ -4,6 +4,7 @@ FROM (
   SELECT pairs.parent, pairs.last, bitmaps.block, bitmaps.bits
   FROM :pairs AS pairs
   JOIN :bitmaps AS bitmaps ON bitmaps.id = pairs.parent
+  [[WHERE :in_part]]
 ) AS a
 JOIN :bitmaps AS b ON b.id = a.last AND b.block = a.block
 GROUP BY a.parent, a.last

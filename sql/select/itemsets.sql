@@ -1,6 +1,6 @@
 -- The frequent itemsets of every level.
-SELECT levels.id, size, count, [[:generators generator, ]]segments.id AS segment, segments.baskets
+SELECT levels.id, size, count, [[:generators generator, ]][[:segmented segment, baskets]]
+  [[:whole 1 AS segment, (SELECT baskets FROM :segments AS s) AS baskets]]
 FROM :levels AS levels
 [[:segmented JOIN :segments AS segments ON segments.id = levels.segment]]
-[[:whole CROSS JOIN :segments AS segments]]
-[[:raised WHERE count >= segments.min_count]]
+[[:raised WHERE count >= :min_count]]

@@ -6,17 +6,20 @@ import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import duckdb
 
+from ...errors import AprioriError
 from ...journal import Journal
 from ...options import Execution
 from ...statements import Column, Kind, Select, Table
 from ..base import Engine, Existing, Listed, Row
+from ..parts import Split
 from . import catalog
-from .dialect import SETTINGS, DuckDBDialect
+from .dialect import KEY_BITS, SETTINGS, DuckDBDialect
 from .errors import translated
 from .publishing import Target, through_parquet
 from .settings import ASSUMED, Settings
@@ -26,6 +29,10 @@ MOST_LITERALS = 2000
 BATCH_ROWS = 65_536
 # A larger join outgrows the processor's cache, and one over arrays does not spill well.
 JOIN_ROWS_A_THREAD = 1_000_000
+ROW_GROUP = 122_880
+# Each arm of a union has to be planned, and to build its own hash tables.
+ROWS_AN_ARM, MOST_ARMS = 2_000, 16
+GRID_KEY_BITS = 23
 _KINDS: dict[Kind, str] = {
     "array": r".*\]",
     "text": "VARCHAR.*",
@@ -53,6 +60,8 @@ class DuckDB(Engine):
         options.refuse(("pull", "work_schema"), "is for a database server, and DuckDB runs here")
         super().__init__(journal)
         self.connection = connection
+        # Whether settings may be changed around a step.
+        self._tuned = False
         self._worker = ThreadPoolExecutor(1)
         self._settings = Settings(self._ask, journal)
         # The tables in the plans of what was described, where a table may be written.
@@ -80,9 +89,29 @@ class DuckDB(Engine):
             engine.path, engine.title = path, path.name
         return engine
 
-    def partitions(self, rows: int) -> int:
-        threads = int(self._settings.current("threads")["threads"])
-        return rows // (threads * JOIN_ROWS_A_THREAD) + 1
+    @cached_property
+    def _threads(self) -> int:
+        return int(self._settings.current("threads")["threads"])
+
+    def rounds(self, rows: int) -> int:
+        return rows // (self._threads * JOIN_ROWS_A_THREAD) + 1
+
+    def arms(self, rows: int) -> int:
+        # A thread takes a whole row group of a table, or one arm of a union.
+        arms = min(self._threads, rows // ROWS_AN_ARM + 1, MOST_ARMS)
+        return arms if rows < arms * ROW_GROUP else 1
+
+    def store_grid(self, label: str, step: Split, rows: int) -> Table:
+        if not self._tuned or not rows:
+            return super().store_grid(label, step, rows)
+        # So large an array would not do for every step: it is read by one thread, and cannot spill.
+        self.execute(f"SET SESSION perfect_ht_threshold = {GRID_KEY_BITS}")
+        try:
+            return super().store_grid(label, step, rows)
+        finally:
+            # If the step ended a transaction, its error says more than this one would.
+            with suppress(AprioriError):
+                self.execute(f"SET SESSION perfect_ht_threshold = {KEY_BITS}")
 
     def _translated(self) -> AbstractContextManager[None]:
         return translated()

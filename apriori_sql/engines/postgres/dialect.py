@@ -1,10 +1,15 @@
 """PostgreSQL's SQL."""
 
+import re
+
 lazy from sqlglot import exp
 
+from ...errors import InputError
 from ...statements import Column, Dialect, Traits
 from . import settings
 lazy from ...statements.translation import translate
+
+NAME_BYTES = 63
 
 
 class PostgresDialect(Dialect):
@@ -16,13 +21,24 @@ class PostgresDialect(Dialect):
     def translate(self, sql: str, pretty: bool = False) -> str:
         return translate(sql, self.name, _mended, pretty)
 
+    def quote(self, *parts: str) -> str:
+        for part in parts:
+            if len(part.encode()) > NAME_BYTES:
+                raise InputError(
+                    f"PostgreSQL would cut the name {part} to {NAME_BYTES} bytes. Shorten it."
+                )
+        return super().quote(*parts)
+
     def literal(self, text: str) -> str:
         sql = super().literal(text)
         # Reads the same whatever standard_conforming_strings says.
         return "E" + sql.replace("\\", "\\\\") if "\\" in text else sql
 
     def exact_column(self, column: Column) -> str:
-        if column.type == "citext":
+        # Other kinds of text, such as citext in any schema, may ignore a collation.
+        if column.kind == "text" and not re.match(
+            r"(text|bpchar|character( varying)?)(\(|$)", column.type
+        ):
             return self.exact_text(self.quote(column.name))
         return super().exact_column(column)
 

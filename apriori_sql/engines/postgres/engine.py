@@ -1,6 +1,6 @@
 """The engine: where work tables live, and for how long."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from typing import IO, Any
@@ -12,8 +12,9 @@ from ...journal import Journal
 from ...options import Execution
 from ...statements import Column, Select, Table
 from ..base import Existing, Listed, Row
+from ..parts import side_by_side
 from ..server import Server
-from . import catalog, settings
+from . import catalog, parallel, settings
 from .connecting import translated
 from .dialect import PostgresDialect, drop_all
 from .publishing import Target
@@ -23,6 +24,8 @@ lazy from ..duckdb.engine import DuckDB
 lazy from .transfer import for_postgres, from_postgres
 
 BATCH_ROWS = 20_000
+# A run in one process that takes this long is told of more.
+LONG_SECONDS = 10
 
 
 class Postgres(Server):
@@ -38,6 +41,9 @@ class Postgres(Server):
         self._options = options
         self._settings = self.planning | settings.TRANSPORT
         self._schema: str | None = None
+        # How many processes may help ours with a step over work tables.
+        self._workers = 0
+        self._serial_seconds = 0.0
         self._surveyed = self._in_transaction = self._is_writing = False
         self.session = Session(source)
         self._reads = Reads(self.session)
@@ -106,7 +112,7 @@ class Postgres(Server):
         if options.work_schema:
             access.check_writable("--work-schema")
             named = self.dialect.table_parts(options.work_schema)[-1]
-            self._schema = catalog.writable_schema(session, named, "--work-schema")
+            self._work_in(catalog.writable_schema(session, named, "--work-schema"))
         elif (access.read_only or not access.may_create_temp) and not self.inline:
             self.inline = True
             self.planning = settings.planning(options, inline=True)
@@ -125,6 +131,14 @@ class Postgres(Server):
             )
         if (self.inline or access.pooled or self._schema) and not (session.owned or pulled):
             self._checksums = Checksums(session)
+
+    def _work_in(self, schema: str) -> None:
+        """Only there can other processes read the work tables."""
+        self._schema = schema
+        self._workers, sharing = parallel.allowed(self.session, self._options.threads)
+        self.planning |= sharing
+        self._settings |= self.planning
+        self.session.set(self.planning)
 
     def _lock_first(self, known: int) -> None:
         """Start again, with the locks before the snapshot, if over `known` tables are now read."""
@@ -148,6 +162,14 @@ class Postgres(Server):
         yield
         with translated():
             self._reads.check()
+
+    @contextmanager
+    def aside(self) -> Iterator[None]:
+        with translated():
+            self._reads.check()
+        yield
+        with translated():
+            self._reads.disown()
 
     def _check_one_state(self) -> None:
         if self.session.healthy:
@@ -186,11 +208,32 @@ class Postgres(Server):
 
     # Work tables
 
-    def store(self, label: str, select: Select, key_bits: int = 0, fans_out: bool = False) -> Table:
+    def store(self, label: str, select: Select) -> Table:
         if self._checksums and self.prefix not in select.text:
             with translated():
                 self._checksums.watch(select.sql)
-        return super().store(label, select, key_bits, fans_out)
+        return super().store(label, select)
+
+    def processes(self, rows: int) -> int:
+        return min(self._workers, rows // parallel.ROWS_A_PROCESS) + 1
+
+    def rounds(self, rows: int) -> int:
+        return rows // (self.processes(rows) * settings.join_rows(self.planning)) + 1
+
+    def _store_parts(self, label: str, parts: Sequence[Select]) -> Table:
+        whole, asking = side_by_side(parts), None
+        if len(parts) == 1:
+            return self.store(label, whole)
+        if (workers := len(parts) - 1) > parallel.planned_for(len(parts)):
+            asking = self.store("workers", parallel.ASKING)
+            self.execute(parallel.asking(asking.name, workers))
+            with translated():
+                whole = parallel.beside(whole, asking.name, len(self.session.shape(parts[0].sql)))
+        self._execute_all(settings.set_local(parallel.WHOLE_SCANS))
+        table = self.store(label, whole)
+        self._execute_all(settings.set_local(parallel.SHARED_SCANS))
+        self.drop(asking)
+        return table
 
     def _work_name(self, label: str) -> str:
         name = super()._work_name(label)
@@ -203,8 +246,20 @@ class Postgres(Server):
         elif self.access.pooled:
             create = create.replace(" AS", " ON COMMIT DROP AS", 1)
         rows = self.execute(create, select.purpose)
+        self._note_serial(self.journal.statements[-1].seconds or 0)
         self.execute(analyze)
         return rows
+
+    def _note_serial(self, seconds: float) -> None:
+        before, self._serial_seconds = self._serial_seconds, self._serial_seconds + seconds
+        if before < LONG_SECONDS <= self._serial_seconds and not self._workers:
+            if self._schema and not self._options.threads:
+                self.journal.on_remark("The server allows no parallel workers. --threads N does.")
+            elif not self._schema and self._options.threads != 1:
+                self.journal.on_remark(
+                    "Only one process can read temporary tables. To use more of the server's "
+                    "cores, name a schema where you may create tables, with --work-schema."
+                )
 
     def _drop(self, name: str) -> None:
         # DROP alone would keep the disk space until the transaction ends.
@@ -275,6 +330,13 @@ class Postgres(Server):
         self.access.check_writable("--into")
         with translated():
             Target(self, self.session, name).check()
+            # A caller's connection would lose unlogged tables between calls.
+            is_free = self.session.owned and not (self._schema or self.work or self.inline)
+            if is_free and parallel.allowed(self.session, self._options.threads)[0]:
+                *schema, _ = self.dialect.table_parts(name)
+                with suppress(InputError):
+                    named = schema[-1] if schema else None
+                    self._work_in(catalog.writable_schema(self.session, named, "--into"))
 
     def reserve(self, name: str) -> None:
         if self.session.nested and self.access.one_snapshot:

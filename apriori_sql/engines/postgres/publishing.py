@@ -17,15 +17,9 @@ from . import catalog
 from .reshaping import Shape
 from .session import Session
 
-NAME_BYTES = 63
 _FROZEN = "These rows went through the client and COPY FREEZE, which lets older snapshots see them."
 # Another run has replaced the rows since our snapshot, or a publication lacks a key for them.
 _NO_DELETE = (errors.SerializationFailure, errors.ObjectNotInPrerequisiteState)
-
-
-def check_name(name: str) -> None:
-    if len(name.encode()) > NAME_BYTES:
-        raise InputError(f"PostgreSQL would cut the name {name} to {NAME_BYTES} bytes. Shorten it.")
 
 
 class Target:
@@ -35,8 +29,7 @@ class Target:
         self.name = engine.dialect.quote(*self.parts)
 
     def check(self) -> None:
-        *schema, table = self.parts
-        check_name(table)
+        *schema, _ = self.parts
         if not self._exists():
             catalog.writable_schema(self.session, schema[-1] if schema else None, "--into")
 
@@ -63,8 +56,6 @@ class Target:
         return done.rows
 
     def copy_into(self, csv: IO[bytes], columns: Sequence[Column], existing: Existing) -> int:
-        for column in columns:
-            check_name(column.name)
         options = "FORMAT csv"
         if existing == "refuse" or not self._exists():
             declared = (f"{self.engine.dialect.quote(c.name)} {c.type}" for c in columns)

@@ -23,8 +23,6 @@ TRANSPORT = {
     "bytea_output": "hex",
     "cursor_tuple_fraction": "1",
 }
-# Work tables are small for the work that is done on each row.
-PARALLEL = {"min_parallel_table_scan_size": "256kB"}
 # Stops the statement of a client that was killed. Some platforms refuse it.
 WATCHFUL = {"client_connection_check_interval": "500ms"}
 
@@ -34,7 +32,7 @@ _SHARES = 8
 
 
 def planning(options: Execution, inline: bool = False) -> dict[str, str]:
-    settings = PLANNING | (PARALLEL if options.work_schema else {})
+    settings = PLANNING.copy()
     if options.threads:
         settings["max_parallel_workers_per_gather"] = str(min(options.threads - 1, 1024))
     if options.memory_limit or inline:
@@ -43,6 +41,11 @@ def planning(options: Execution, inline: bool = False) -> dict[str, str]:
         share = _kilobytes(options.memory_limit or "2GB") // shares
         settings["work_mem"] = f"{max(share, 64)}kB"
     return settings
+
+
+def join_rows(settings: Mapping[str, str]) -> int:
+    """How many lines a process can join in its memory. An item's must also fit one array."""
+    return min(max(_kilobytes(settings["work_mem"]) * 32, 1_000_000), 32_000_000)
 
 
 def temp_buffers(options: Execution) -> str:

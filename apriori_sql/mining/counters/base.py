@@ -28,7 +28,7 @@ class Counter(ABC):
         self.engine.drop(self.coded.stored, *self._held)
 
     def _keep(self, label: str, select: Select, *, instead_of: Relation | None = None) -> Table:
-        table = self.engine.store(label, select, fans_out=self.coded.is_small)
+        table = self.engine.store(label, select)
         self.engine.drop(instead_of)
         self._held.append(table)
         return table

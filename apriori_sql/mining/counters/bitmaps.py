@@ -1,9 +1,9 @@
 """Counting over packed transactions. The two starts differ only in how pairs get their bits."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ...statements import Binding, Relation, Select, Table, union
+from ...engines.parts import Part, in_parts
+from ...statements import Binding, Relation, Select, Table
 from ..encoding import CodedBaskets
 from .base import Counter
 
@@ -20,7 +20,7 @@ class Sieve:
     bindings: dict[str, Binding]
 
 
-def sift(coded: CodedBaskets, last_id: int | None, siblings: int) -> Sieve:
+def sift(coded: CodedBaskets, last_id: int | None, siblings: int, lines: int = 0) -> Sieve:
     """`last_id` is the highest item id, if known, and `siblings` the most items of a segment."""
     engine, rows = coded.engine, (last_id or siblings) + 1
     # At most 16 pairs share a cell, or the sieve would pass everything.
@@ -31,19 +31,19 @@ def sift(coded: CodedBaskets, last_id: int | None, siblings: int) -> Sieve:
         "columns": columns if fits else f"CAST({columns} AS BIGINT)",
         "last_column": columns - 1,
     }
-    cells = engine.dialect.step(
-        "bitmap/sieve",
-        baskets=coded.baskets,
-        items=coded.items,
-        segments=coded.segments,
-        cells=rows * columns if fits else None,
-        **bindings,
-    )
-    return Sieve(
-        engine.store("sieve", cells, key_bits=GRID_BITS + 3, fans_out=coded.is_small),
-        columns,
-        bindings,
-    )
+
+    def cells(part: Part) -> Select:
+        return engine.dialect.step(
+            "bitmap/sieve",
+            baskets=coded.shared,
+            in_part=part.share("a"),
+            items=coded.items,
+            segments=coded.segments,
+            cells=rows * columns if fits else None,
+            **bindings,
+        )
+
+    return Sieve(engine.store_grid("sieve", cells, lines), columns, bindings)
 
 
 def without_repeats(coded: CodedBaskets, sieve: Sieve, pairs: int | None) -> CodedBaskets:
@@ -54,22 +54,22 @@ def without_repeats(coded: CodedBaskets, sieve: Sieve, pairs: int | None) -> Cod
     # The sieve skips a pair of equal items, so if it met every pair there is no repeat.
     if pairs and engine.fetch(dialect.select(sieve.cells, "max(all_pairs)")) == [(pairs,)]:
         return coded
-    distinct = dialect.step("bitmap/distinct", baskets=coded.baskets)
-    baskets = engine.store("distinct_baskets", distinct, fans_out=coded.is_small)
+    distinct = dialect.step("bitmap/distinct", baskets=coded.shared)
+    baskets = engine.store("distinct_baskets", distinct)
     engine.drop(coded.stored)
     return replace(coded, stored=baskets, baskets=baskets)
 
 
 class BitmapCounter(Counter):
-    def __init__(self, coded: CodedBaskets, width: int, sieve: Sieve | None) -> None:
-        """`width`, a power of two, is the bits in each row of a bitmap."""
+    def __init__(
+        self, coded: CodedBaskets, width: int, sieve: Sieve | None, lines: int = 0
+    ) -> None:
+        """`width`, a power of two, is the bits in a row of a bitmap. The baskets have `lines`."""
         super().__init__(coded)
-        self._sieve = sieve
+        self._sieve, self._lines, self._shift = sieve, lines, width.bit_length() - 1
         self._held += [sieve.cells] if sieve else []
-        self._packing: dict[str, Binding] = {
-            "shift": width.bit_length() - 1,
-            "pack": self.step("bitmap/pack", width=width, last_bit=width - 1).sql,
-        }
+        block = {"width": width, "last_bit": width - 1, "shift": self._shift}
+        self._packing: dict[str, Binding] = {**block, "pack": self.step("bitmap/pack", **block).sql}
 
     def count(self, k: int, level: Relation, candidates: Table) -> Select:
         needed = self.step("bitmap/needed", level=level, candidates=candidates)
@@ -84,80 +84,84 @@ class BitmapCounter(Counter):
         return self._intersect(pairs)
 
     def _intersect(self, sets: Relation) -> Select:
-        return self.step("bitmap/intersect", sets=sets, bitmaps=self._bitmaps)
+        return self._shared("bitmap/intersect", "sets.id", sets=sets)
+
+    def _shared(self, file: str, key: str, **bindings: Binding) -> Select:
+        """A step that does much work on each row of the bitmaps, shared out by the key."""
+        return in_parts(
+            self.engine.arms(self._bitmaps.rows or 0),
+            lambda part: self.step(
+                file, bitmaps=self._bitmaps, in_part=part.share(key), **bindings
+            ),
+        )
 
 
 class DenseCounter(BitmapCounter):
     """One bit for every basket."""
 
     def singles(self) -> Select:
-        bits = self.step(
-            "bitmap/dense_items", transactions=self.coded.transactions, **self._packing
-        )
-        self._bitmaps = self._keep("bitmaps_1", bits)
+        def bits(part: Part) -> Select:
+            transactions = self.coded.within(part.share(f"(basket >> {self._shift})"))
+            return self.step("bitmap/dense_items", transactions=transactions, **self._packing)
+
+        self._bitmaps = self.engine.store_split("bitmaps_1", bits, self._lines)
+        self._held.append(self._bitmaps)
         return self.step("bitmap/dense_singles", bitmaps=self._bitmaps)
 
     def pairs(self, singles: Relation) -> Select:
         if not (sieve := self._sieve):
-            return self.step("bitmap/dense_pairs", level=singles, bitmaps=self._bitmaps)
+            return self._shared("bitmap/dense_pairs", "a.id", level=singles)
         sieved = self.step(
             "bitmap/sieved_pairs", sieve=sieve.cells, level=singles, **sieve.bindings
         )
         pairs = self._keep("sieved_pairs", sieved)
-        return self.step("bitmap/dense_sieved", pairs=pairs, bitmaps=self._bitmaps)
+        return self._shared("bitmap/dense_sieved", "pairs.parent", pairs=pairs)
 
 
 class SparseCounter(BitmapCounter):
     """One bit for each basket of a set's rarest item. The baskets must have no repeats."""
 
     _sieve: Sieve
-
-    def __init__(self, coded: CodedBaskets, width: int, sieve: Sieve, partitions: int = 1) -> None:
-        super().__init__(coded, width, sieve)
-        self._partitions = partitions
+    _positions: Table | None = None
 
     def singles(self) -> Select:
         items = self.engine.dialect.select(self.coded.transactions, "item AS id")
         return self.step("join/count", covers=items)
 
     def pairs(self, singles: Relation) -> Select:
-        parts = [self._pair_bits(*partition) for partition in self._partitioned()]
-        self._bitmaps = parts[0]
-        if len(parts) > 1:
-            self._bitmaps = self._keep("pair_bits", union(parts))
-            self.engine.drop(*parts)
+        engine, coded, rounds = self.engine, self.coded, self.engine.rounds(self._lines)
+        if engine.dialect.traits.row_id and rounds > 1:
+            # Row ids start elsewhere in a transaction, and a script must replay in either state.
+            items = engine.dialect.select(coded.stored, "items")
+            numbered = self.step("prepare/numbered", baskets=items)
+            table = self._keep("numbered", numbered, instead_of=coded.stored)
+            self.coded = replace(coded, stored=table, baskets=table)
+        self._bitmaps = engine.store_split("pair_bits", self._pair_bits, self._lines, rounds)
+        self._held.append(self._bitmaps)
+        engine.drop(self._positions)
         return self.step("bitmap/sparse_pairs", bits=self._bitmaps)
 
-    def _partitioned(self) -> Iterator[tuple[Relation, int]]:
-        """Ranges of the baskets, each with a block number that no earlier range reaches."""
-        if self._partitions == 1:
-            yield self.coded.baskets, 0
-            return
-        # Row ids start elsewhere inside a transaction, and a script must replay in either state.
-        items = self.engine.dialect.select(self.coded.stored, "items")
-        numbered = self.step("prepare/numbered", baskets=items)
-        baskets = self._keep("numbered", numbered, instead_of=self.coded.stored)
-        total = self.engine.size(baskets)
-        firsts = range(1, total + 1, total // self._partitions + 1)
-        for first, following in zip(firsts, [*firsts[1:], None], strict=True):
-            part = self.step("bitmap/partition", baskets=baskets, first=first, next=following)
-            yield part, first
-
-    def _pair_bits(self, baskets: Relation, first_block: int) -> Table:
-        transactions, sieve = replace(self.coded, baskets=baskets).transactions, self._sieve
-        positions = self._keep(
-            "positions", self.step("bitmap/positions", transactions=transactions, sieve=sieve.cells)
+    def _pair_bits(self, part: Part) -> Select:
+        """Each part has a range of the baskets, and so blocks of its own."""
+        coded, sieve = self.coded, self._sieve
+        total = self.engine.size(coded.stored) if part.count > 1 else 0
+        span = part.span("basket", total)
+        positions = self.step(
+            "bitmap/positions", transactions=coded.within(span), sieve=sieve.cells
         )
-        bits = self.step(
+        if self.engine.dialect.traits.threaded:
+            self._positions = self._keep("positions", positions, instead_of=self._positions)
+        return self.step(
             "bitmap/sparse_bits",
-            positions=positions,
-            baskets=baskets,
+            positions=self._positions or positions,
+            baskets=self.engine.dialect.select(coded.baskets, where=span)
+            if span
+            else coded.baskets,
             sieve=sieve.cells,
-            first_block=first_block,
+            first_block=part.first(total),
             **sieve.bindings,
             **self._packing,
         )
-        return self._keep("pair_bits", bits, instead_of=positions)
 
     def _pair_bitmaps(self, pairs: Relation) -> Select:
         return self.step("bitmap/sparse_bitmaps", bits=self._bitmaps, sets=pairs)

@@ -8,7 +8,7 @@ from ..budget import Budget
 from ..encoding import CodedBaskets
 from ..lattice import Lattice
 from .base import Counter
-from .bitmaps import DenseCounter, SparseCounter, sift, without_repeats
+from .bitmaps import GRID_BITS, DenseCounter, SparseCounter, sift, without_repeats
 from .distributed import BLOCK, local_counter
 from .join import JoinCounter
 
@@ -50,6 +50,9 @@ def choose_counter(lattice: Lattice, coded: CodedBaskets, asked: str, budget: Bu
         words = data.candidates * ceil(data.most_baskets / BLOCK)
         counter, lattice.counting = local_counter(coded, asked, data.pairs, words)
         return counter
+    if lattice.scope.depth == 2 and asked == "auto" and _only_grouping_pays(traits, data):
+        lattice.counting = "join: only pairs are wanted, and a sieve would pass most of them"
+        return JoinCounter(coded)
     counter, why = _cheapest_start(coded, data, asked)
     start = "dense" if isinstance(counter, DenseCounter) else "sparse"
     lattice.counting = f"bitmap, {start} start{', as asked' * (asked == start)}: {why}"
@@ -68,26 +71,36 @@ def _for_any_data(coded: CodedBaskets, asked: str) -> Counter:
     return SparseCounter(without_repeats(coded, sieve, None), traits.bit_widths[0], sieve)
 
 
+def _only_grouping_pays(traits: Traits, data: Statistics) -> bool:
+    """Whether the items are too many to AND every pair, and the pairs would fill the sieve."""
+    and_cost = _and_cost(traits, data.most_baskets, _width(traits, data.most_baskets))
+    cells = min(data.candidates, 1 << GRID_BITS)
+    crowded = 4 * data.pairs >= cells * (data.highest_min_count or 0)
+    return crowded and data.candidates * and_cost > SIEVE_PAYS * data.pairs * traits.row_cost
+
+
 def _cheapest_start(coded: CodedBaskets, data: Statistics, asked: str) -> tuple[Counter, str]:
     engine, traits = coded.engine, coded.engine.dialect.traits
-    width = _width(traits, data.most_baskets, narrowest=64)
+    width = _width(traits, data.most_baskets)
     and_cost = _and_cost(traits, data.most_baskets, width)
     all_pairs, sieving = data.candidates * and_cost, data.pairs * traits.row_cost
     if asked != "sparse" and all_pairs <= SIEVE_PAYS * sieving:
-        return DenseCounter(coded, width, None), (
+        return DenseCounter(coded, width, None, data.lines), (
             f"counting all {data.candidates:,} pairs of items takes {_seconds(all_pairs)}; "
             f"sieving the {data.pairs:,} pairs in baskets would not pay"
         )
 
-    sieve = sift(coded, None if coded.items.rows is None else data.last_id, data.most_items)
+    sieve = sift(
+        coded, None if coded.items.rows is None else data.last_id, data.most_items, data.lines
+    )
     costs = engine.dialect.step("bitmap/sieve_costs", sieve=sieve.cells, items=coded.items)
     cells, positions, triples, triple_bits = engine.fetch(costs)[0]
     pairs = cells * ceil(data.most_items / sieve.columns / 2)
     # Long bitmaps are ANDed to be counted, and again to be stored.
     dense = data.lines * traits.row_cost + 2 * (pairs + triples) * and_cost
     length = triple_bits / max(triples, 1)
-    partitions = engine.partitions(data.lines)
-    short_width = _width(traits, length / partitions / 4, narrowest=traits.bit_widths[0])
+    partitions = engine.processes(data.lines) * engine.rounds(data.lines)
+    short_width = _width(traits, length / partitions / 4)
     partners = 2 * data.pairs / max(data.lines, 1)
     sparse = (6 * data.lines + positions * (2 + partners)) * traits.row_cost
     sparse += triples * _and_cost(traits, length, short_width)
@@ -96,15 +109,16 @@ def _cheapest_start(coded: CodedBaskets, data: Statistics, asked: str) -> tuple[
         f"dense takes {_seconds(dense)}, and sparse {_seconds(sparse)}"
     )
     if asked == "dense" or (asked != "sparse" and dense < sparse):
-        return DenseCounter(coded, width, sieve), why
+        return DenseCounter(coded, width, sieve, data.lines), why
     return SparseCounter(
-        without_repeats(coded, sieve, data.pairs), short_width, sieve, partitions
+        without_repeats(coded, sieve, data.pairs), short_width, sieve, data.lines
     ), why
 
 
-def _width(traits: Traits, bits: float, narrowest: int) -> int:
+def _width(traits: Traits, bits: float) -> int:
     """The bits in a row of a bitmap that has about `bits` in all."""
-    return min(max(1 << (ceil(bits) - 1).bit_length(), narrowest), traits.bit_widths[1])
+    narrowest, widest = traits.bit_widths
+    return min(max(1 << (ceil(bits) - 1).bit_length(), narrowest), widest)
 
 
 def _and_cost(traits: Traits, bits: float, width: int) -> float:

@@ -1,20 +1,19 @@
 -- Sieve the pairs of each basket into a grid of counters: a row for the rarer
 -- item, a column for the other. Pairs may share a cell, so a count can be too
 -- high but never too low (Park, Chen and Yu, 1995).
-WITH grid AS (
-  SELECT first_cell + (unnest(later) & :last_column) AS cell
-  FROM (
-    SELECT a * :columns AS first_cell, items[array_position(items, a) + 1 : ] AS later
-    FROM (SELECT items, unnest(items) AS a FROM :baskets AS baskets) AS members
-  ) AS firsts
-)
-SELECT items.id AS item, counts.cell
+SELECT items.id AS item, grid.cell
 FROM (
   SELECT cell, count(*) AS count
-  FROM grid
+  FROM (
+    SELECT first_cell + (unnest(later) & :last_column) AS cell
+    FROM (
+      SELECT a * :columns AS first_cell, items[array_position(items, a) + 1 : ] AS later
+      FROM (SELECT items, unnest(items) AS a FROM :baskets AS baskets) AS members
+      [[WHERE :in_part]]
+    ) AS firsts
+  ) AS pairs
   GROUP BY cell
-  HAVING count(*) >= (SELECT min(min_count) FROM :segments AS s)
-) AS counts
-JOIN :items AS items ON items.id = counts.cell / :columns
+) AS grid
+JOIN :items AS items ON items.id = grid.cell / :columns
 JOIN :segments AS segments ON segments.id = items.segment
-WHERE counts.count >= segments.min_count
+WHERE grid.count >= segments.min_count
