@@ -16,10 +16,13 @@ _CHANGED = (
 
 def pin(engine: Engine, rows: Relation, columns: list[str]) -> None:
     """Have the run's script stop, where it might be wrong, unless it finds these same rows."""
-    dialect, journal = engine.dialect, engine.journal
-    if not (journal.scripted and journal.replays):
-        return
-    fingerprint = dialect.step("script/fingerprint", rows=rows, columns=columns)
+    if engine.journal.scripted and engine.journal.replays:
+        guarded(engine, engine.dialect.step("script/fingerprint", rows=rows, columns=columns))
+
+
+def guarded(engine: Engine, fingerprint: Select) -> str:
+    """Ask for a `fingerprint`. The run's script will stop unless it gets the same."""
+    dialect, found = engine.dialect, ""
     for (found,) in engine.fetch(fingerprint):
         guard = dialect.step(
             "script/unchanged",
@@ -27,8 +30,9 @@ def pin(engine: Engine, rows: Relation, columns: list[str]) -> None:
             expected=dialect.literal(found),
             message=dialect.literal(_CHANGED),
         )
-        asked = journal.statements[-1]
+        asked = engine.journal.statements[-1]
         asked.replay, asked.purpose = guard.sql, guard.purpose
+    return found
 
 
 def guided(script: str, question: str, settings: Mapping[str, str], prefix: str) -> str:

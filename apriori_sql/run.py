@@ -16,6 +16,7 @@ from .mining.encoding import Support
 from .mining.lattice import Lattice, Scope
 from .mining.miner import Miner
 from .options import Execution, Group, Mining, Question, Reading, flag, percent
+from .options.cache import Caching
 from .options.mining import Expectation
 from .options.values import Sort
 from .replay import guided, pin
@@ -33,6 +34,7 @@ from .sources.succession import paired
 from .sources.target import check_target
 from .sources.transactions import Transactions
 from .statements import Relation, Select, Table
+lazy from .caching.cache import Cache
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,15 @@ class Run:
         # The lattice behind the last answer.
         self.latest: Lattice | None = None
 
+    @cached_property
+    def cache(self) -> Cache | None:
+        name = Caching.of(self.options).cache
+        return None if name is None else Cache(self.source, name, self.options)
+
     @classmethod
     def open(cls, given: Any, options: Group, journal: Journal, writable: bool = False) -> Self:
         reading, execution = Reading.of(options), Execution.of(options)
+        writable = writable or Caching.of(options).cache is not None
         return cls(open_source(given, reading, execution, journal, writable), options)
 
     def close(self) -> None:
@@ -78,7 +86,11 @@ class Run:
                 self._epoch, self._kept = self.engine.epoch, None
                 for name in ("lines", "transactions"):
                     vars(self).pop(name, None)
+            cache = self.cache
             yield
+            if cache:
+                # Last, because the commit may cost the work tables.
+                cache.table.save()
 
     # What is read
 
@@ -102,7 +114,9 @@ class Run:
     def transactions(self) -> Transactions:
         """The lines with their categories and exclusions, and with --next in pairs of baskets."""
         lines = paired(apply_taxonomy(self.source, self.lines, self.reading), self.reading)
-        pin(self.engine, lines.rows, [*lines.tid, *lines.by, "item"])
+        # A cache takes its own fingerprint.
+        if not (self.cache and self.cache.open()):
+            pin(self.engine, lines.rows, [*lines.tid, *lines.by, "item"])
         return lines
 
     @property
@@ -126,6 +140,8 @@ class Run:
         if replacing and self._mines and self.source.database:
             # The engine knows what these read, and a refusal should not wait for the mining.
             _ = self.transactions, self.labels
+        if self.cache:
+            self.cache.table.check_apart(table)
         check_target(self.source.database, table, replacing)
 
     # What is mined
@@ -140,7 +156,8 @@ class Run:
         if reusable and support and (part := reusable.at(support)):
             self.latest = part
         elif support:
-            self.latest = self._kept = self.miner().within_budget(scope, support)
+            miner = self.cache.serving(self.miner(), self.lines) if self.cache else self.miner()
+            self.latest = self._kept = miner.within_budget(scope, support)
         else:
             self.latest = self._kept = self.miner().at_useful_support(scope)
             self._chosen = self._kept.support

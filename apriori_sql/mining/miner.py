@@ -9,8 +9,9 @@ from ..options import MAX_ITEMSETS, Mining
 from ..sources.transactions import Transactions
 from ..statements import Relation
 from .budget import Budget, TooMany
+from .counters.base import Counter
 from .counters.choice import choose_counter
-from .encoding import Support, count_baskets, encode, item_counts, thresholds
+from .encoding import CodedBaskets, Support, count_baskets, encode, item_counts, thresholds
 from .lattice import Lattice, Scope
 from .levels import apriori
 from .support import Search
@@ -35,8 +36,12 @@ class Miner:
         return self.options.max_itemsets or MAX_ITEMSETS
 
     def mine(self, scope: Scope, support: Support | Search, most_itemsets: int = 0) -> Lattice:
-        engine = self.lines.engine
         search = support if isinstance(support, Search) else None
+        return self.finish(*self.start(scope, support), None, search, most_itemsets)
+
+    def start(self, scope: Scope, support: Support | Search) -> tuple[Lattice, CodedBaskets]:
+        """Read the lines. The lattice has no level yet."""
+        engine = self.lines.engine
         engine.journal.begin("Encode the baskets")
         with engine.snapshot():
             census = count_baskets(self.lines)
@@ -47,12 +52,22 @@ class Miner:
                 support = support.start(engine, counts, census.baskets)
             coded = encode(census, counts, thresholds(census, support))
         engine.drop(counts)
+        return Lattice(census, scope, support, coded.segments, coded.items), coded
 
-        lattice = Lattice(census, scope, support, coded.segments, coded.items)
+    def finish(
+        self,
+        lattice: Lattice,
+        coded: CodedBaskets,
+        counter: Counter | None = None,
+        search: Search | None = None,
+        most_itemsets: int = 0,
+    ) -> Lattice:
+        """Fill in the levels, by the cheapest counter unless one is given."""
+        scope = lattice.scope
         lattice.marks_generators = scope.generators_only or self.options.counting != "join"
         rising = search is not None and not search.keeps_ties
         budget = Budget(lattice, coded, most_itemsets or self.most_itemsets, rising)
-        counter = choose_counter(lattice, coded, self.options.counting, budget)
+        counter = counter or choose_counter(lattice, coded, self.options.counting, budget)
         apriori(lattice, counter, budget, search, scope.depth or self.unrolled, self.options.trace)
         return lattice
 

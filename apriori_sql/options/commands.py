@@ -2,6 +2,7 @@
 
 from ..errors import InputError
 from . import values
+from .cache import Caching
 from .files import FileOptions
 from .group import (
     Anything,
@@ -45,7 +46,7 @@ class OfSource(Configurable):
     )
 
 
-class ItemsetsCommand(OfSource, Reading, ItemsetQuestion, Mining, Execution):
+class ItemsetsCommand(OfSource, Reading, ItemsetQuestion, Mining, Caching, Execution):
     pass
 
 

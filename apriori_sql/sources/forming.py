@@ -63,4 +63,4 @@ def _without_oversized(lines: Transactions, size: int, of_customer: bool) -> Tra
         )
     same = lines.same(key, "oversized")
     kept = step("forming/sized", lines=lines.rows, oversized=stored, same_basket=same)
-    return replace(lines, rows=lines.rows if stored.rows == 0 else kept, window=None)
+    return replace(lines, rows=lines.rows if stored.rows == 0 else kept)

@@ -53,7 +53,7 @@ class Transactions:
     # Set if `rows` has `time`, which may be NULL and may differ within a basket. A script cannot
     # see the column, and takes it for a timestamp unless a span is a plain number.
     time_kind: TimeKind | None = None
-    # Set if `rows` are just the lines in a --window.
+    # Set if `rows` are the lines in a --window, less any oversized baskets.
     window: Window | None = None
     # Set if `rows` has `customer`, which may be NULL.
     customer_name: str | None = None

@@ -1,0 +1,2 @@
+-- The number of rows, and a sum of their hashes.
+SELECT concat(count(*), ' ', coalesce(sum(:hash), 0)) AS fingerprint FROM :rows AS fingerprinted

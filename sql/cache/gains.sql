@@ -1,0 +1,4 @@
+-- The baskets that each set has gained, less those that it has lost.
+SELECT id, sum(CASE WHEN word > 0 THEN 1 ELSE -1 END * bit_count(bits)) AS gain
+FROM :words AS words
+GROUP BY id

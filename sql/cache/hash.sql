@@ -1,0 +1,2 @@
+-- An expression: a hash of one more column.
+hash(hash(:seed, :column))

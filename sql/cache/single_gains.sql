@@ -1,0 +1,1 @@
+SELECT item AS id, sum(side) AS gain FROM :positions AS positions GROUP BY item
