@@ -10,10 +10,11 @@ from itertools import combinations, permutations
 
 import pytest
 from databases import ROOT
-from pages import data_of, findings_of, text_of
+from pages import ANALYSES, brands, data_of, findings_of, text_of
 
 import apriori_sql
 from apriori_sql.output.report import page
+from apriori_sql.output.text import named
 
 BASKETS = [["bread", "butter"]] * 3 + [["bread"], ["tea", "butter"]] + [["tea"]] * 5
 
@@ -70,7 +71,8 @@ def test_the_page_holds_the_rows_and_true_frequencies(db, kind, tmp_path):
     assert {segment["name"]: segment["baskets"] for segment in data["segments"]} == baskets
 
 
-def test_a_large_result_is_a_stated_selection(db, tmp_path, monkeypatch):
+def test_a_large_result_is_a_stated_selection(every_db, tmp_path, monkeypatch):
+    db = every_db
     monkeypatch.setattr(page, "ROOM", 60)
     table = db.table(shop(2), ("tid", "item", "store", "price"))
     with apriori_sql.mine(db.connection, table=table, by="store", min_count=4) as result:
@@ -162,6 +164,20 @@ def test_an_empty_page_names_thresholds_that_work(cli, tmp_path, options):
     assert len(again.stdout.splitlines()) - 1 == int(size) > 0
 
 
+def test_the_page_of_next_baskets_says_so_and_counts_each_item_once(db, tmp_path):
+    visits = ["pen", "ink", "ink"]
+    lines = [(3 * who + day, item, who, day) for who in range(4) for day, item in enumerate(visits)]
+    table = db.table(lines, ("tid", "item", "who", "day"))
+    options = {"table": table, "customer": "who", "time": "day", "next": True, "min_count": 2}
+    with apriori_sql.mine(db.connection, **options) as result:
+        result.rules().save(tmp_path / "r.html")
+    assert "to be followed by one with ink." in text_of(tmp_path / "r.html")
+    bars = [
+        (found["item"], found["count"]) for found in data_of(tmp_path / "r.html")["frequencies"]
+    ]
+    assert bars == [("ink", 4), ("pen", 4)]
+
+
 def test_the_script_on_the_page_gives_the_rows(duck, tmp_path):
     with duck.mine(BASKETS, min_count=2) as result:
         rules = result.rules()
@@ -245,3 +261,45 @@ def test_the_command_needs_no_data_frame_library(tmp_path):
     done = subprocess.run([sys.executable, "-c", program, *command], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert "Rules found16" in text_of(tmp_path / "r.html")
+
+
+@pytest.mark.parametrize(("command", "options", "_"), ANALYSES)
+def test_the_page_of_an_analysis_holds_its_rows(db, tmp_path, command, options, _):
+    with getattr(apriori_sql, command)(db.connection, **brands(db), **options) as rows:
+        rows.save(tmp_path / "r.html")
+        expected = list(rows)
+        with pytest.raises(apriori_sql.InputError, match=r"save an \.html file"):
+            rows.chart()
+    data = data_of(tmp_path / "r.html")
+    names = [name for name in rows.columns if name not in rows.figures]
+    shown = {tuple(row["names"]): list(map(float, row["values"])) for row in data["rows"]}
+    assert len(shown) == len(expected) > 1
+    for row in expected:
+        values = [row[figure["key"]] for figure in data["figures"]]
+        assert shown[tuple(named(row[name]) for name in names)] == pytest.approx(values)
+
+
+def test_the_analyses_are_told_in_words(duck, tmp_path):
+    source, path = brands(duck), tmp_path / "r.html"
+    with apriori_sql.compare(duck.connection, **source, by="store", baseline="north") as rows:
+        rows.save(path)
+        best = rows.head(1)[0]
+    own, usual = f"{best['support']:.2%}", f"{best['baseline_support']:.2%}"
+    claim = f"{own} of the baskets there hold bread, against {usual} in north."
+    assert f"store: south · 200 baskets {claim}" in text_of(path)
+    with apriori_sql.backtest(duck.connection, **source, time="day", split="300", top=1) as rows:
+        rows.save(path)
+        rules, popular = (f"{row['hit_rate']:.1%}" for row in rows)
+    assert re.search(
+        f"item in {rules} of .*, and best sellers in {popular}. The rules are", text_of(path)
+    )
+
+
+def test_a_long_sheet_keeps_each_items_first_companions(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(page, "ROOM", 6)
+    labels = db.table([("milk", "Whole milk")], ("item", "name"))
+    with apriori_sql.related(db.connection, **brands(db), labels=labels) as rows:
+        rows.save(tmp_path / "r.html")
+        first = [[[row["item_name"]], [row["related_name"]]] for row in rows if row["rank"] == 1]
+        assert f"6 of the {len(rows)} related items" in text_of(tmp_path / "r.html")
+    assert sorted(row["sides"] for row in data_of(tmp_path / "r.html")["rows"]) == sorted(first)

@@ -11,6 +11,7 @@ from itertools import combinations
 import duckdb
 import pytest
 from databases import DuckDatabase, missing
+from pages import ANALYSES, brands
 lazy from playwright.sync_api import sync_playwright
 
 import apriori_sql
@@ -409,3 +410,28 @@ def test_single_items_make_a_page_too(browser, duck, tmp_path, kind):
         assert page.is_visible("#nothing") == (kind == "rules")
         assert page.locator("#items button").count() == 2
         assert not page.is_visible("#network")
+
+
+@pytest.mark.parametrize(("command", "options", "picture"), ANALYSES)
+def test_an_analysis_has_a_page_from_the_same_parts(
+    browser, duck, tmp_path, command, options, picture
+):
+    with getattr(apriori_sql, command)(duck.connection, **brands(duck), **options) as rows:
+        rows.save(tmp_path / "r.html")
+        columns, length = rows.columns, len(rows)
+    with opened(browser, tmp_path / "r.html", **PHONE) as page:
+        (_, lines), table = saved(page), listed(page)
+        assert list(lines[0]) == columns and len(lines) == len(table) == length
+        assert [figure.get_attribute("id") for figure in page.locator("figure").all()] == [picture]
+        assert sticking_out(page, "#rows td, figure *") == []
+        page.locator(".dot, .span").first.tap()
+        assert rows_in(page, "#sheet") == table[:1]
+
+
+def test_an_items_companions_come_in_their_order(browser, duck, tmp_path):
+    with apriori_sql.related(duck.connection, **brands(duck)) as rows:
+        rows.save(tmp_path / "r.html")
+        expected = [[["milk"], [row["related"]]] for row in rows if row["item"] == "milk"]
+    with opened(browser, tmp_path / "r.html") as page:
+        page.select_option("#item", "milk")
+        assert listed(page) == expected and len(expected) == 3

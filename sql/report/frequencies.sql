@@ -1,5 +1,6 @@
 -- How many baskets hold each item, from level 1: the commonest items of each
--- segment, and every item that the page mentions.
+-- segment, and every item that the page mentions. With --next, in the first
+-- basket of each pair.
 WITH counted AS (
   SELECT
     [[:by,]]
@@ -13,6 +14,7 @@ WITH counted AS (
   FROM :dictionary AS dictionary
   JOIN :items AS items ON items.id = dictionary.id
   JOIN :segments AS segments ON segments.id = items.segment
+  [[WHERE items.item IN (SELECT code FROM :codes AS codes WHERE NOT is_next)]]
 ),
 wanted AS (
   SELECT *

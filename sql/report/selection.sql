@@ -1,12 +1,6 @@
--- The rows that a page has room for. Segments and items take turns, so that none
--- is crowded out, and a grid over the scatter keeps the outline of the whole result.
-WITH by_segment AS (
-  SELECT
-    apriori_place AS place,
-    row_number() OVER (PARTITION BY apriori_segment ORDER BY apriori_place) AS turn
-  FROM :rows AS numbered
-),
-by_item AS (
+-- The rows that a page has room for: the best, those of the items as they take turns,
+-- and a grid over the scatter, which keeps the outline of the whole result.
+WITH by_item AS (
   SELECT place, row_number() OVER (PARTITION BY segment, item ORDER BY place) AS turn
   FROM :members AS members
 ),
@@ -23,7 +17,7 @@ extent AS (
   FROM points
 ),
 chosen AS (
-  (SELECT place FROM by_segment ORDER BY turn, place LIMIT :best)
+  SELECT apriori_place AS place FROM :best AS best
   UNION ALL
   (SELECT place FROM by_item WHERE turn <= 25 GROUP BY place ORDER BY min(turn), place LIMIT :of_items)
   UNION ALL

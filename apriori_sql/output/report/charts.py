@@ -5,11 +5,11 @@ from typing import Any
 
 lazy import plotly.graph_objects
 
-from ...errors import unknown
+from ...errors import InputError, unknown
 from ..text import counted, readable
 from .arranging import arranged, script_rows
 from .digest import BARS, Digest, Entry, Frequency
-from .kinds import AXIS_TITLES, KINDS, Kind
+from .kinds import AXIS_TITLES, Kind
 from .labels import label, paragraph, tooltip
 from .network import network
 from .style import MUTED, Figure, axis, colours, figure
@@ -24,12 +24,16 @@ def check_name(name: str) -> None:
 
 
 def chart(name: str, digest: Digest) -> Any:
+    if not digest.kind.axes:
+        raise InputError(
+            f"Charts are of rules and itemsets. For {digest.name}, save an .html file."
+        )
     if name == "items":
         return plotly.graph_objects.Figure(_items(digest.frequencies[:BARS]))
     draw = {"scatter": _scatter, "network": network, "matrix": _matrix}[name]
-    drawn = draw(KINDS[digest.kind], digest.entries)
+    drawn = draw(digest.kind, digest.entries)
     if digest.total > (shown := len(digest.entries)):
-        stated = f"From a selection of {shown:,} of the {digest.total:,} {digest.kind}"
+        stated = f"From a selection of {shown:,} of the {digest.total:,} {digest.name}"
         layout = drawn["layout"]
         layout["title"] = {"text": stated, "font": {"size": 12, "color": MUTED}}
         layout["margin"]["t"] += 32

@@ -1,5 +1,6 @@
 """What a report shows of a result. The database chooses it, with the steps in sql/report/."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,12 +9,11 @@ from math import isqrt
 from typing import Any
 
 from ...engines.base import Engine
-from ...errors import InputError
 from ...mining.lattice import Lattice
 from ...selection.ranking import Selection
 from ...statements import Relation, Select
-from ..text import harmless, keys, named
-from .kinds import KINDS
+from ..text import harmless, named
+from .kinds import kind_of
 
 STAGE = "Report"
 # The most rows on a page.
@@ -23,11 +23,11 @@ BARS = 15
 
 @dataclass(frozen=True)
 class Entry:
-    """A rule or an itemset."""
+    """A row of the result."""
 
     index: int
     segment: str | None
-    # The antecedent and the consequent, or the items alone.
+    # The names in each of its kind's sides.
     sides: list[list[str]]
     row: dict[str, Any]
 
@@ -44,42 +44,52 @@ class Digest:
     """Each part is fetched when first read."""
 
     def __init__(
-        self, selection: Selection, lattice: Lattice, dictionary: Select, room: int
+        self,
+        engine: Engine,
+        selection: Selection,
+        lattice: Lattice | None,
+        dictionary: Select | None,
+        room: int,
     ) -> None:
-        self.kind, self.columns = selection.kind, selection.columns
-        self.by = keys(self.columns)
-        self._engine, self._step = lattice.engine, lattice.engine.dialect.step
+        self.name, self.columns, self.figures = selection.kind, selection.columns, selection.figures
+        self.kind = kind_of(selection)
+        # A result's own columns start with its items.
+        self.by = self.columns[: self.columns.index(self.kind.sides[0].removesuffix("_name"))]
+        self._engine, self._step = engine, engine.dialect.step
         self._lattice, self._dictionary, self._room = lattice, dictionary, room
-        by, best = selection.order[: len(self.by)], selection.order[len(self.by) :]
-        # The column that says which rows are best.
-        quote = self._engine.dialect.quote
-        self.sort = next(name for name in self.columns if best[0].startswith(quote(name)))
-        self.ascending = not best[0].removeprefix(quote(self.sort)).startswith(" DESC")
-        self.numbered = self._engine.store(
-            "numbered", self._step("report/numbered", rows=selection.rows, best=best + by, by=by)
+
+        by, own = selection.order[: len(self.by)], selection.order[len(self.by) :]
+        best = [*self.kind.best, *by, *own] if self.kind.best else [*own, *by]
+        # The figure that says which rows are best, if one does.
+        words = re.findall(r"\w+", best[0])
+        self.sort = next((name for name in self.figures if name in words), None)
+        self.ascending = "DESC" not in words
+        self.numbered = engine.store(
+            "numbered", self._step("report/numbered", rows=selection.rows, best=best, by=by)
         )
-        self.total = self._engine.size(self.numbered)
+        self.total = engine.size(self.numbered)
         # How many rows are there for being the best, when not all fit.
-        self.best = room * 2 // 5
-        self.shown = self.numbered
-        if self.total > room:
-            chosen = self._step(
-                "report/selection",
-                rows=self.numbered,
-                members=self._members(self.numbered),
-                y=KINDS[self.kind].axes[1],
-                best=self.best,
-                of_items=self.best,
-                grid=isqrt(room // 5),
-            )
-            self.shown = self._engine.store("shown", chosen)
+        self.best = room * 2 // 5 if self.kind.axes else room
+        self.shown = engine.store("shown", self._chosen()) if self.total > room else self.numbered
+
+    @cached_property
+    def baskets(self) -> dict[str | None, int]:
+        """Of each segment that was mined."""
+        if self._lattice is None:
+            return {}
+        columns = [*self._lattice.census.lines.by, "baskets"]
+        found = self._engine.fetch(self._engine.dialect.select(self._lattice.segments, columns))
+        return {_segment(by): baskets for *by, baskets in found}
 
     @cached_property
     def frequencies(self) -> list[Frequency]:
         """Commonest first."""
+        if self._lattice is None or self._dictionary is None:
+            return []
         frequencies = self._step(
             "report/frequencies",
             by=self._lattice.census.lines.by,
+            codes=self._lattice.census.lines.codes,
             dictionary=self._dictionary,
             items=self._lattice.items,
             segments=self._lattice.segments,
@@ -99,12 +109,26 @@ class Digest:
         entries = []
         for index, (*values, _, _) in enumerate(self._engine.fetch(shown)):
             row = dict(zip(self.columns, values, strict=True))
-            sides = [_names(row[side]) for side in KINDS[self.kind].sides]
+            sides = [_names(row[side]) for side in self.kind.sides]
             entries.append(Entry(index, _segment(values[: len(self.by)]), sides, row))
         return entries
 
+    def _chosen(self) -> Select:
+        best = self._step("report/best", rows=self.numbered, most=self.best)
+        if not self.kind.axes:
+            return best
+        return self._step(
+            "report/selection",
+            rows=self.numbered,
+            best=best,
+            members=self._members(self.numbered),
+            of_items=self.best,
+            y=self.kind.axes[1],
+            grid=isqrt(self._room // 5),
+        )
+
     def _members(self, rows: Relation) -> Select:
-        return self._step("report/members", rows=rows, items=" || ".join(KINDS[self.kind].sides))
+        return self._step("report/members", rows=rows, items=" || ".join(self.kind.sides))
 
 
 @contextmanager
@@ -115,18 +139,13 @@ def digested(
     dictionary: Select | None,
     room: int = ROOM,
 ) -> Iterator[Digest]:
-    if lattice is None or dictionary is None:
-        raise InputError(
-            f"Reports and charts are for mined rules and itemsets, not {selection.kind}. "
-            "Write an .xlsx or .csv file."
-        )
     journal = engine.journal
     before = journal.stage
     journal.begin(STAGE)
     try:
-        digest = Digest(selection, lattice, dictionary, room)
+        digest = Digest(engine, selection, lattice, dictionary, room)
         yield digest
-        lattice.engine.drop(digest.shown, digest.numbered)
+        engine.drop(digest.shown, digest.numbered)
     finally:
         journal.stage = before
 

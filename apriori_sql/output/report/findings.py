@@ -16,13 +16,10 @@ STRIKING = 1.25
 class Finding:
     entry: Entry
     items: frozenset[str]
-    # How many times as common as by chance. None for one item alone.
+    # Those of its segment.
+    baskets: int | None
+    # How many times as common as by chance, where that can be said.
     lift: float | None
-
-    @property
-    def baskets(self) -> int:
-        """Those of its segment."""
-        return round(float(self.entry.row["count"] / self.entry.row["support"]))
 
     @property
     def striking(self) -> bool:
@@ -60,7 +57,7 @@ def _candidates(digest: Digest) -> list[Finding]:
         if lift is None and len(items) > 1:
             chance = prod(supports.get((entry.segment, item), 0) for item in items)
             lift = entry.row["support"] / chance if chance else None
-        every.append(Finding(entry, items, lift))
+        every.append(Finding(entry, items, digest.baskets.get(entry.segment), lift))
     if digest.sort == "lift" and digest.ascending:
         return every
     linked = [found for found in every if found.lift is not None]

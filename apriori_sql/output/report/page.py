@@ -15,18 +15,19 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
 
+from ...errors import without_passwords
 from ...journal import Level, Statement, script
 from ..glossary import heading, meanings
 from ..markup import render
-from ..text import figures, harmless, named, readable, without_passwords
+from ..text import harmless, named, readable
 from .digest import BARS, ROOM, Digest
 from .findings import findings
-from .kinds import AXIS_TITLES, KINDS
+from .kinds import AXIS_TITLES
 from .style import SHADES
 
 MOST_BYTES = 5_000_000
 # The table may be wider than the screen, so its columns go by how much they matter.
-_FIRST = ("size", "count", "support", "confidence", "lift", "value")
+_FIRST = ("size", "count", "support", "confidence", "lift", "value", "baseline_count")
 _LAST = ("antecedent_count", "consequent_count", "leverage", "conviction")
 
 
@@ -61,11 +62,12 @@ def _page(digest: Digest, run: Run) -> str:
         "script": without_passwords(run.script),
     }
     return render(
-        f"report/{digest.kind}.html",
+        f"report/{digest.kind.template}.html",
         **result,
         packed=_packed(result),
+        entries=digest.entries,
         findings=findings(digest),
-        meanings=meanings(digest.kind, digest.columns),
+        meanings=meanings(digest.name, digest.columns),
         order=_order(digest),
         best=digest.best,
         settings={name: without_passwords(text) for name, text in run.settings.items()},
@@ -78,12 +80,12 @@ def _page(digest: Digest, run: Run) -> str:
 
 def _result(digest: Digest) -> dict[str, Any]:
     """What the page's scripts narrow and draw."""
-    kind, numeric = KINDS[digest.kind], figures(digest.columns)
+    kind, numeric = digest.kind, list(digest.figures)
     textual = [name for name in digest.columns if name not in numeric]
-    leading = (digest.sort, *_FIRST)
+    leading = (digest.sort, kind.strength, *kind.span, *_FIRST)
     numeric.sort(key=lambda name: (name not in leading, name in _LAST))
     return {
-        "kind": digest.kind,
+        "kind": digest.name,
         "total": digest.total,
         "columns": digest.columns,
         "by": ", ".join(digest.by),
@@ -91,6 +93,8 @@ def _result(digest: Digest) -> dict[str, Any]:
         "sides": [{"key": name, "heading": heading(name)} for name in kind.sides],
         "figures": [_figure(name) | {"leading": name in leading} for name in numeric],
         "strength": kind.strength,
+        "side": kind.side,
+        "span": kind.span,
         "axes": kind.axes,
         "beside": kind.beside,
         "shades": SHADES,
@@ -119,16 +123,18 @@ def _result(digest: Digest) -> dict[str, Any]:
 
 def _order(digest: Digest) -> str:
     """What the best rows are best by."""
+    if digest.sort is None:
+        return "name"
     name = "number of baskets" if digest.sort == "count" else digest.sort.replace("_", " ")
-    return f"lowest {name}" if digest.ascending and digest.sort in figures(digest.columns) else name
+    return f"lowest {name}" if digest.ascending else name
 
 
 def _segments(digest: Digest) -> list[dict[str, Any]]:
-    """The largest first."""
-    baskets = {e.segment: e.row["count"] / e.row["support"] for e in digest.entries}
-    baskets |= {found.segment: found.count / found.support for found in digest.frequencies}
-    segments = [{"name": name, "baskets": round(n)} for name, n in baskets.items() if name]
-    return sorted(segments, key=lambda segment: -segment["baskets"])
+    """Those that the page mentions, the largest first."""
+    names = [entry.segment for entry in digest.entries]
+    names += [found.segment for found in digest.frequencies]
+    largest = sorted(dict.fromkeys(names), key=lambda name: -digest.baskets.get(name, 0))
+    return [{"name": name, "baskets": digest.baskets.get(name)} for name in largest if name]
 
 
 def _figure(name: str) -> dict[str, Any]:
@@ -136,9 +142,9 @@ def _figure(name: str) -> dict[str, Any]:
         "key": name,
         "heading": heading(name),
         "title": AXIS_TITLES.get(name),
-        "percent": name.endswith("support") or "confidence" in name,
+        "percent": "%" in readable(name, 0.5),
         # Whether less is better, so that a bound is an upper one.
-        "upper": name == "p_value",
+        "upper": name in ("p_value", "rank"),
     }
 
 

@@ -38,7 +38,7 @@ class Choice extends EventTarget {
   }
 
   toggleItem(item) {
-    this.set({ item: item === this.get("item") ? "" : item, side: "" });
+    this.set({ item: item === this.get("item") ? "" : item, side: result.side });
   }
 
   toggleSegment(segment) {

@@ -7,7 +7,8 @@ function controls() {
     const onclick = () => choice.toggleSegment(name);
     $("segments").append(button(name, onclick, { className: "tag" }, name));
   }
-  for (const id of ["search", "item", "side"]) $(id).oninput = () => choice.set({ [id]: $(id).value });
+  for (const id of ["search", "side"]) $(id).oninput = () => choice.set({ [id]: $(id).value });
+  $("item").oninput = () => choice.set({ item: $("item").value, side: choice.get("item") ? choice.get("side") : result.side });
   $("bound").oninput = () => choice.set({ [$("measure").value]: $("bound").value });
   $("measure").oninput = showBound;
   $("clear").onclick = () => choice.clear();
