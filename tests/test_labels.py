@@ -65,17 +65,21 @@ def test_saved_rules_follow_a_product_that_was_renamed(db, tmp_path, format):
     assert not found(recommend, db, rules=path, basket="tea", exclude="jam")
 
 
-def test_rules_with_names_and_no_codes(db):
+def test_rules_with_names_and_no_codes(every_db):
+    db = every_db
+
     def saved(antecedent):
         rule = [(f'["{antecedent}"]', '["jam"]', 1.0)]
         return db.table(rule, ("antecedent", "consequent", "confidence"))
 
-    renamed = period(db, (1, "tea"), (3, "jam"), (3, "jelly"), (3, "jelly"))
+    renamed = period(db, (1, "tea"), (3, "jam "), (3, "jelly"), (3, "jelly"))
     (row,) = found(evaluate, db, rules=saved("tea (1)"), **renamed)
     assert (row["antecedent"], row["consequent"], row["count"]) == (["tea"], ["jelly"], 2)
     assert (row["antecedent_codes"], row["consequent_codes"]) == ([1], [3])
-    with pytest.raises(InputError, match=r"name tea, and several items .* as 1 and 2 do"):
-        found(evaluate, db, rules=saved("tea"), **period(db, (1, "tea"), (2, "tea"), (3, "jam")))
+    shared = period(db, (1, "tea"), (2, "tea"), (2, "tea"), (3, "jam"))
+    with evaluate(db.connection, rules=saved("tea"), **shared) as rows:
+        assert [(row["antecedent"], row["count"]) for row in rows] == [(["tea (2)"], 2)]
+        assert "the label tea, as 1 and 2 do" in rows.notices[0]
 
 
 @pytest.mark.parametrize(

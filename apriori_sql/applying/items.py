@@ -26,7 +26,9 @@ def paired_items(
     naming = census.lines.naming
     sides: Relation = step("apply/sides", rules=rules, item="item")
     given = engine.columns(sides)[-1]
-    coded = None if saved.names or not naming.labels else _coded(engine, saved, sides, naming)
+    counts = engine.store("counts", item_counts(census))
+    may_hold_labels = naming.labels and not saved.names
+    coded = _coded(engine, saved, sides, naming, counts) if may_hold_labels else None
     sides, item = coded or sides, "item"
     by_value = is_respelled(column) and not coded
     if by_value:
@@ -51,7 +53,6 @@ def paired_items(
     same = ["counts.item", "wanted.item"]
     if not by_value:
         same = [dialect.exact(naming.spelled(dialect, side)) for side in same]
-    counts = engine.store("counts", item_counts(census))
     try:
         sides = converted(sides, "id, rule, segment")
         pairing = step("apply/items", sides=sides, counts=counts, same_item=" = ".join(same))
@@ -81,7 +82,9 @@ def with_saved_names(engine: Engine, naming: Naming, names: Relation) -> Naming:
     return replace(naming, labels=engine.store("labels", dialect.select(names)))
 
 
-def _coded(engine: Engine, saved: Saved, sides: Relation, naming: Naming) -> Select | None:
+def _coded(
+    engine: Engine, saved: Saved, sides: Relation, naming: Naming, counts: Table
+) -> Select | None:
     """The sides in codes, if they hold labels: a typed rule, or one saved without its codes."""
     dialect = engine.dialect
     sides = dialect.select(sides, f"id, rule, segment, {dialect.exact_text('item')} AS item")
@@ -92,11 +95,16 @@ def _coded(engine: Engine, saved: Saved, sides: Relation, naming: Naming) -> Sel
     if not saved.typed:
         meanings = engine.store("meanings", naming.meanings(dialect, names, codes_first=False))
     for name, *codes in engine.fetch(dialect.step("apply/ambiguous", meanings=meanings)):
-        raise InputError(
-            f"The rules name {name}, and several items here have such a label, as "
-            f"{' and '.join(codes)} do. "
-            + ("Give the code." if saved.typed else "Mine the rules again, to save their codes.")
+        shared = f"Several items have the label {name}, as {' and '.join(codes)} do."
+        if saved.typed:
+            raise InputError(f"{shared} Give the code.")
+        engine.journal.notice(
+            f"{shared} The rules have no codes, so such a label is taken for the item on most "
+            "lines. Mine them again to save their codes."
         )
+        code = dialect.exact(naming.spelled(dialect, "counts.item"))
+        likeliest = dialect.step("apply/likeliest", meanings=meanings, counts=counts, code=code)
+        meanings = engine.store("meanings", likeliest)
     return in_codes(engine, sides, "id, rule, segment", meanings)
 
 

@@ -45,7 +45,7 @@ class Naming:
             "source/meanings",
             labels=self.labels,
             codes=self.codes,
-            code_rank=0 if codes_first else 3,
+            code_rank=0 if codes_first else 9,
             names=names,
         )
 
