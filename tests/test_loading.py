@@ -91,6 +91,18 @@ def test_appends_at_once_take_turns(postgres, postgres_url):
     assert held(postgres) == sorted("abcde" * 2)
 
 
+def test_an_append_that_meets_another_fails(duck):
+    add(duck, [["a"]])
+    with duck.connection.cursor() as other:
+        other.execute("BEGIN")
+        apriori_sql.load([["b"]], other, into="lines", append=True)
+        with pytest.raises(apriori_sql.DatabaseError, match="Run it again"):
+            add(duck, [["c"]])
+        other.execute("COMMIT")
+    add(duck, [["c"]])
+    assert held(duck) == ["a", "b", "c"]
+
+
 def test_the_source_is_not_added_to_itself(db):
     add(db, [["a"]])
     with pytest.raises(InputError, match="never changed"):

@@ -7,8 +7,6 @@ from ..engines.base import Engine, Listed, find_table
 from ..errors import InputError, listing, unknown
 from ..statements import Column
 
-__all__ = ["find_column", "find_table", "resolve_column", "resolve_table"]
-
 
 def resolve_table(engine: Engine, name: str | None) -> tuple[str, Listed]:
     """A table's quoted name and catalog entry. With no name, the only table there is."""

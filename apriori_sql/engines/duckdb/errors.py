@@ -33,6 +33,8 @@ def _explain(error: duckdb.Error) -> Exception:
         return DatabaseError(f"The file is locked by {program}. Close it there, or mine a copy.")
     if isinstance(error, duckdb.ConnectionException) and "configuration" in text:
         return DatabaseError("The file is already open in this process. Pass that connection.")
+    if "write-write conflict" in text:
+        return DatabaseError("Another connection was writing the same table. Run it again.")
     if "read-only mode" in text:
         return InputError("The database is open read-only. Pass a connection that can write.")
     if schema := re.search(r"Schema with name (.+) does not exist", text):

@@ -49,11 +49,11 @@ class Settings:
                 f"This connection is locked with {_spelled(unlike)}, which would change the "
                 "answer. Leave that at its default, or pass another connection."
             )
-        with self._changed({name: settings[name][0] for name in unlike}, matters=True):
+        with self._changed({name: settings[name][0] for name in unlike}):
             yield
 
     @contextmanager
-    def _changed(self, settings: dict[str, str], matters: bool = False) -> Iterator[None]:
+    def _changed(self, settings: dict[str, str]) -> Iterator[None]:
         if not settings:
             yield
             return
@@ -68,8 +68,8 @@ class Settings:
                 self._set(dict(before.items() - self.current(*settings).items()))
             except duckdb.Error:
                 # Nothing runs in an aborted transaction; the error that aborted it matters more.
-                if matters:
-                    self._journal.notice(f"After the rollback, SET SESSION {_spelled(before)}.")
+                if theirs := {name: before[name] for name in before if name in ASSUMED}:
+                    self._journal.notice(f"After the rollback, SET SESSION {_spelled(theirs)}.")
 
     def _set(self, settings: dict[str, str]) -> None:
         for name, value in settings.items():
