@@ -109,6 +109,12 @@ def test_tid_and_item_may_be_expressions(db):
     assert counts(rows) == oracle.itemsets(baskets_of(merged).values(), 1)
 
 
+def test_a_tid_may_be_a_window_function(db):
+    lines = [row for row in shop(1) if row[2] is not None]
+    rows = found(db, lines, tid="min(tid) OVER (PARTITION BY who)", min_count=1)
+    assert counts(rows) == oracle.itemsets(baskets_of((r[2], r[1]) for r in lines).values(), 1)
+
+
 def test_a_column_is_never_taken_for_an_expression(duck):
     table = duck.table([(1, "a")], ("order/no", "upper(item)"))
     with mine(duck.connection, table=table, tid="order/no", item="upper(item)") as result:

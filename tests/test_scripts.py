@@ -80,7 +80,8 @@ def test_a_script_with_too_few_levels_fails(db, replay, single_statement):
 
 
 @pytest.mark.parametrize(
-    "change", ["INSERT INTO {} VALUES (0, 'e')", "UPDATE {} SET tid = 2 - tid WHERE item IN ('c', 'd')"]
+    "change",
+    ["INSERT INTO {} VALUES (0, 'e')", "UPDATE {} SET tid = 2 - tid WHERE item IN ('c', 'd')"],
 )
 def test_a_saved_script_stops_when_the_data_has_changed(db, replay, change):
     table = db.baskets(["abc", "abc", "ad"])

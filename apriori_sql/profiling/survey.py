@@ -102,7 +102,15 @@ def _studied(found: Profile, tables: _Tables, run: Run) -> Profile:
             f"Baskets of over {giant:,} items: {_some(names, giant_count)}. "
             f"If they are no real baskets, leave them out with --max-basket-size {giant}."
         )
-    bare = Transactions(engine, sample, lines.tid_names, lines.item_kind, naming=naming)
+    bare = Transactions(
+        engine,
+        step("profile/parents", sample=sample, lines=lines.rows) if lines.has_parent else sample,
+        lines.tid_names,
+        lines.item_kind,
+        has_parent=lines.has_parent,
+        item_name=lines.item_name,
+        naming=naming,
+    )
     miner = run.miner(apply_taxonomy(run.source, bare, run.reading))
     try:
         ladder = climb(miner, found.baskets, int(studied))

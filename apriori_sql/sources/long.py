@@ -46,14 +46,16 @@ def long_lines(
         selected.append(f"({dialect.fragment(options.value, '--value')}) AS value")
     circumstances = Circumstances.of(operands, options)
     selected += [f"{sql} AS {name}" for name, sql in circumstances.columns.items()]
-    present = (key.sql if key.computed else dialect.quote(key.column.name) for key in tid)
-    has_tid = " AND ".join(f"{sql} IS NOT NULL" for sql in present) or "TRUE"
-    kept = partial(
-        dialect.step,
-        "source/lines",
-        source=rows,
-        where=engine.dialect.condition(options.where, "--where"),
-    )
+    where = dialect.condition(options.where, "--where")
+    present = [dialect.quote(key.column.name) for key in tid]
+    if any(key.computed for key in tid):
+        # It may be a window function, which cannot stand in WHERE.
+        rows = dialect.step(
+            "source/lines", columns=selected, source=rows, has_tid="TRUE", where=where
+        )
+        selected, present, where = ["*"], names[: len(tid)], None
+    has_tid = " AND ".join(f"{name} IS NOT NULL" for name in present) or "TRUE"
+    kept = partial(dialect.step, "source/lines", source=rows, where=where)
     lines = kept(columns=selected, has_tid=has_tid)
     if not columns:
         lines = replace(lines, purpose=f"{lines.purpose}\n{_UNSEEN}")
