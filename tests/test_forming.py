@@ -394,3 +394,11 @@ def test_a_script_stops_at_a_collation_in_spark(spark):
 def test_refusals(duck, options, message):
     with pytest.raises(InputError, match=message):
         found(duck, shop(1), **options)
+
+
+def test_pulled_lines_are_formed_in_the_server(postgres):
+    options = {**NEXT, "window": "30d", "session_gap": "1d", "max_basket_size": 3}
+    there = found(postgres, shop(1), "rules", **options)
+    assert there and splits(found(postgres, shop(1), "rules", **options, pull=True)) == splits(
+        there
+    )

@@ -147,6 +147,13 @@ def test_labels_and_segments(db):
     assert "no. 0 (0)" in str(found) and "NULL" in str(found)
 
 
+def test_the_ladder_follows_a_taxonomy_that_is_a_column(every_db):
+    lines = [(n // 2, "abcd"[n % 4], "xyxz"[n % 4], n // 20) for n in range(40)]
+    table = every_db.table(lines, ("tid", "item", "aisle", "shop"))
+    found = profile(every_db.connection, table=table, taxonomy="aisle", roll_up=1, by="shop")
+    assert (found.items, found.ladder[-1].items, found.ladder[-1].pairs) == (4, 3, 2)
+
+
 def test_the_advised_size_leaves_out_the_giant_baskets(duck):
     table = duck.table(
         [(n // 2, n % 3, n) for n in range(40)] + [(-1, n, 39) for n in range(150)],

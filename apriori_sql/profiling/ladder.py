@@ -31,6 +31,10 @@ class _Climb(Search):
         # Every frequent pair is found from this count up.
         self.paired = self.min_count
 
+    @property
+    def keeps_ties(self) -> bool:
+        return False
+
     def start(self, engine: Engine, item_counts: Relation, baskets: int) -> Support:
         return Support(count=self.min_count)
 
