@@ -10,13 +10,14 @@ import psycopg
 from ...errors import InputError
 from ...journal import Journal
 from ...options import Execution
-from ...statements import Column, Select, Table
+from ...statements import Column, Relation, Select, Table
 from ..base import Existing, Listed, Row
 from ..parts import side_by_side
 from ..server import Server
 from . import catalog, parallel, settings
 from .connecting import translated
 from .dialect import PostgresDialect, drop_all
+from .keeping import Keeper
 from .publishing import Target
 from .reading import Checksums, Reads, reload_error
 from .session import Session
@@ -44,6 +45,7 @@ class Postgres(Server):
         # How many processes may help ours with a step over work tables.
         self._workers = 0
         self._serial_seconds = 0.0
+        self._keeper: Keeper | None = None
         self._surveyed = self._in_transaction = self._is_writing = False
         self.session = Session(source)
         self._reads = Reads(self.session)
@@ -96,6 +98,8 @@ class Postgres(Server):
         if self.work and self.inline:
             # A new snapshot. On a caller's connection, the checksums show that it is alike.
             self.epoch += self.session.owned
+            if self._keeper:
+                self._keeper.give_up()
         elif self.work and not catalog.all_exist(self.session, list(self.work)):
             # They went with a transaction, ours or the caller's.
             self.execute(drop_all(list(self.work)))
@@ -115,13 +119,10 @@ class Postgres(Server):
             self._work_in(catalog.writable_schema(session, named, "--work-schema"))
         elif (access.read_only or not access.may_create_temp) and not self.inline:
             self.inline = True
-            self.planning = settings.planning(options, inline=True)
-            self._settings |= self.planning
-            session.set(self.planning)
-            self.journal.on_remark(
-                f"No work table can be created ({access.read_only or 'no TEMP privilege'}), so "
-                "each level repeats the steps before it inside the server. --pull is faster."
-            )
+            if session.owned:
+                self._keeper = Keeper(self, settings.kept_bytes(options))
+            else:
+                self._repeat_steps()
         elif session.owned and not access.pooled:
             session.run(f"SET temp_buffers = '{settings.temp_buffers(options)}'")
         if (access.pooled or self._schema) and not (session.owned or session.nested or self.inline):
@@ -131,6 +132,15 @@ class Postgres(Server):
             )
         if (self.inline or access.pooled or self._schema) and not (session.owned or pulled):
             self._checksums = Checksums(session)
+
+    def _repeat_steps(self) -> None:
+        self._keeper, self.planning = None, settings.planning(self._options, inline=True)
+        self._settings |= self.planning
+        self.session.set(self.planning)
+        self.journal.on_remark(
+            f"No work table can be created ({self.access.read_only or 'no TEMP privilege'}), so "
+            "each level repeats the steps before it inside the server. --pull is faster."
+        )
 
     def _work_in(self, schema: str) -> None:
         """Only there can other processes read the work tables."""
@@ -212,7 +222,21 @@ class Postgres(Server):
         if self._checksums and self.prefix not in select.text:
             with translated():
                 self._checksums.watch(select.sql)
-        return super().store(label, select)
+        table = super().store(label, select)
+        if not self._keeper:
+            return table
+        if kept := self._keeper.keep(table.name):
+            return kept
+        self._keeper.give_up()
+        with translated():
+            self._repeat_steps()
+        return table
+
+    def drop(self, *relations: Relation | None) -> None:
+        super().drop(*relations)
+        for table in relations:
+            if self._keeper and isinstance(table, Table) and not self.keeps_work:
+                self._keeper.free(table.name)
 
     def processes(self, rows: int) -> int:
         return min(self._workers, rows // parallel.ROWS_A_PROCESS) + 1

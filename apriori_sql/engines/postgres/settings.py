@@ -48,6 +48,11 @@ def join_rows(settings: Mapping[str, str]) -> int:
     return min(max(_kilobytes(settings["work_mem"]) * 32, 1_000_000), 32_000_000)
 
 
+def kept_bytes(options: Execution) -> int:
+    """The most text that is kept in the server's memory, where no table can be created."""
+    return _kilobytes(options.memory_limit or "2GB") * 1024 // 4
+
+
 def temp_buffers(options: Execution) -> str:
     """The cache for temporary tables. A session can set it only before it has used one."""
     limit = _kilobytes(options.memory_limit) // 4 if options.memory_limit else TEMP_BUFFERS_KB

@@ -103,6 +103,8 @@ def _cheapest_start(coded: CodedBaskets, data: Statistics, asked: str) -> tuple[
     short_width = _width(traits, length / partitions / 4)
     partners = 2 * data.pairs / max(data.lines, 1)
     sparse = (6 * data.lines + positions * (2 + partners)) * traits.row_cost
+    # In a sorted basket, only the items after each one are read.
+    sparse /= 2 if traits.distinct_baskets else 1
     sparse += triples * _and_cost(traits, length, short_width)
     why = (
         f"a sieve left about {cells:,.0f} of the {data.candidates:,} pairs of items; from there "
