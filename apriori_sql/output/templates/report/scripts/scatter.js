@@ -6,7 +6,6 @@ const DRAG = 6;
 
 // Scales span every row, so that a point keeps its place and shade when the choice narrows.
 pictures.scatter = (rows) => {
-  if (!result.rows.length) return {};
   const [across, up] = result.axes.map((key) => scaleOf(figures.get(key)));
   const shades = shading(result.rows);
   const spot = (row) => [across.place(across.figure.of(row)), 1 - up.place(up.figure.of(row))];
