@@ -210,7 +210,7 @@ def test_load(db, tmp_path):
     path.write_text("a,b,a\nb\n")
     assert apriori_sql.load(path, db.connection, into="lines") == 3
     assert db.query("SELECT tid, item FROM lines ORDER BY 1, 2") == [(1, "a"), (1, "b"), (2, "b")]
-    with pytest.raises(InputError, match="Add --replace"):
+    with pytest.raises(InputError, match="--replace"):
         apriori_sql.load([[1], []], db.connection, into="lines")
     apriori_sql.load([[1], []], db.connection, into="lines", replace=True)
     with apriori_sql.mine(db.connection, table="lines", min_count=1) as result:

@@ -37,11 +37,12 @@ class Delimited:
         names, delimiter = distinct_names(self.titles), self.syntax.delimiter
         places = {name: place for place, name in enumerate(names, 1)}
         used = dict(compress(places.items(), map(any, zip_longest(self.titles, *self.sample))))
-        places = used if self.header or len(used) == 2 else places
+        places = used if self.header or len(used) <= 2 else places
         raw = RawTable(
             self._rows(engine, names, list(places)),
             [Column(name, "VARCHAR", "text") for name in places],
             self.sample,
+            places,
             _FORMATS.get(delimiter, f"text split at {delimiter!r}"),
             names,
             self.header,
@@ -50,7 +51,6 @@ class Delimited:
             skipped=self.skipped,
             delimiter=delimiter,
             header_line=self.header_line,
-            places=places,
             lines=self._lines(engine),
             rewritten=lambda ragged: self._rewritten(engine, ragged).table(engine, **declared),
             needs_rewriting=self.irregular,
@@ -59,15 +59,9 @@ class Delimited:
 
     def _rows(self, engine: DuckDB, names: dict[str, str], shown: list[str]) -> Select:
         literal, quoted = engine.dialect.literal, list(map(engine.dialect.quote, shown))
-        # trim() is many times slower if it is told which characters to take.
-        cleaned = (
-            f"nullif(nfc_normalize(if(contains({c}, chr(9)), trim({c}, ' \t\xa0'), trim({c}))), '')"
-            f" AS {c}"
-            for c in quoted
-        )
         return engine.dialect.step(
             "layouts/text_table",
-            cells=quoted if self.syntax.verbatim else list(cleaned),
+            cells=quoted if self.syntax.verbatim else [f"{_cleaned(c)} AS {c}" for c in quoted],
             file=self._read_csv(engine, list(names), self.syntax.delimiter, '"'),
             first=quoted[0],
             all=", ".join(quoted),
@@ -110,7 +104,8 @@ class Delimited:
     def _rewritten(self, engine: DuckDB, ragged: bool) -> Delimited:
         """A copy of just the data, with one kind of line end and no padding."""
         copy, width, skipped = scratch_file(engine), len(self.titles), self.skipped.copy()
-        needed = max((place for place, title in enumerate(self.titles, 1) if title), default=width)
+        rows = [self.titles] if self.header else self.sample
+        needed = max(place for row in rows for place, cell in enumerate(row[:width], 1) if cell)
         records = self.syntax.records(islice(self.text.lines(), self.above, None), strict=True)
         quoting: Any = csv.QUOTE_NOTNULL if self.syntax.verbatim else csv.QUOTE_MINIMAL
         line, titles = self.above + 1, self.titles[:needed]
@@ -125,7 +120,7 @@ class Delimited:
                     elif [(row[0] or "").lstrip('\ufeff"').rstrip('"'), *row[1:needed]] == titles:
                         skipped["repeated header(s)"] += 1
                     elif ragged and size > 1:
-                        raise csv.Error("a basket must be on one line")
+                        raise self.text.fault(line, "has a line break inside quotes. Remove it.")
                     elif not ragged and (len(row) < needed or any(row[width:])):
                         raise self.text.fault(
                             line,
@@ -141,3 +136,11 @@ class Delimited:
                 raise self.text.fault(line, problem) from None
         text, syntax = replace(self.text, path=copy), replace(self.syntax, comment=None)
         return replace(self, text=text, syntax=syntax, above=0, skipped=skipped, irregular=False)
+
+
+def _cleaned(c: str) -> str:
+    """SQL for a cell, trimmed and with its accents composed. Most need neither."""
+    padded = f"{c} < '!' OR suffix({c}, ' ') OR suffix({c}, '\t')"
+    # trim() is many times slower if it is told which characters to take.
+    trimmed = f"if(contains({c}, '\t'), trim({c}, ' \t\xa0'), trim({c}))"
+    return f"if({padded} OR strlen({c}) > length({c}), nullif(nfc_normalize({trimmed}), ''), {c})"

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import zip_longest
 
 from ..engines.duckdb import DuckDB
 from ..errors import InputError, listing
 from ..statements import Relation, union
-from .delimited import Delimited
 from .paths import File, content_format
 from .raw import Hints, RawTable, distinct_names
 from .sniffing import sniff
@@ -23,8 +23,10 @@ _REFUSALS = {
     "compressed": "is compressed with neither gzip nor zstd. Unpack it, or pipe it to -",
 }
 _SPMF = r"([#%][^\r\n]*+\s++)*(@ITEM=|@CONVERTED_FROM|(?<=\s)\d+( \d+)+ *[\r\n])"
-_ORANGE_TYPE = r"d|c|s|t|discrete|continuous|string|text|time|\S+( \S+)+|"
-_ORANGE_ROLE = r"((c|m|i|w|class|meta|ignore|weight|\S+=\S*)( |$))*"
+_ORANGE = (
+    r"([dcst]|discrete|continuous|string|text|time|\S+( \S+)+|)"
+    r"\t(([cmiw]|class|meta|ignore|weight|\S+=\S*)( |$))*"
+)
 
 
 def read_files(engine: DuckDB, files: Sequence[File], hints: Hints) -> RawTable:
@@ -87,25 +89,30 @@ def _spmf(engine: DuckDB, text: Text, hints: Hints) -> RawTable:
 
 
 def _orange(engine: DuckDB, text: Text, hints: Hints, start: str, is_tab: bool) -> RawTable | None:
-    """Orange's table, if the second line has the types of the columns and the third their roles."""
-    head = [[cell.strip() for cell in line.split("\t")] for line in start.splitlines()[:3]]
-    if len(head) < 3 or len(head[0]) < 2 or not (is_tab or {"class", "meta"} & {*head[2]}):
+    """Orange's table: types and roles are on lines 2 and 3, or before the names, as in cD#left."""
+    names, *below = (
+        [c.strip() for c in line.split("\t")] for line in start.splitlines()[:3] or [""]
+    )
+    marked = [re.fullmatch(r"(?:([cmiw]?)([CDST]?)#)?(.*)", name) for name in names]
+    columns: list[tuple[str, ...]]
+    if is_tab and any(found and found[3] != found[0] for found in marked):
+        columns, skip = [(m[3], (m[2] or "").lower(), m[1] or "") for m in marked if m], 1
+    elif len(below) == 2 and (is_tab or (names[1:] and {"class", "meta"} & {*below[1]})):
+        columns, skip = list(zip_longest(names, *below, fillvalue=""))[: len(names)], 3
+    else:
         return None
-    if not all(re.fullmatch(_ORANGE_TYPE, type) for type in head[1]):
+    if not all(re.fullmatch(_ORANGE, f"{type}\t{role}") for _, type, role in columns):
         return None
-    if not all(re.fullmatch(_ORANGE_ROLE, role) for role in head[2]):
-        return None
-    body = sniff(text, replace(hints, delimiter="\t", header=False, skip=3))
-    names = list(distinct_names(head[0]))
-    types, roles = (dict(zip(names, row, strict=False)) for row in head[1:])
-    unused = {n for n, role in roles.items() if re.search(r"\b(m|i|w|meta|ignore|weight)\b", role)}
-    skipped = Counter({"line(s) of types and roles": 2})
-    return Delimited(text, body.syntax, head[0], body.sample, True, 1, body.above, skipped).table(
+    titles = [name for name, _, _ in columns]
+    declared = list(zip(distinct_names(titles), columns, strict=True))
+    body = sniff(text, replace(hints, delimiter="\t", header=False, skip=skip))
+    skipped = Counter({"line(s) of types and roles": skip - 1})
+    return replace(body, titles=titles, header=True, header_line=1, skipped=skipped).table(
         engine,
         format="Orange",
         layout="categorical",
-        nominal=frozenset(n for n, type in types.items() if type not in ("c", "continuous", "")),
-        unused=frozenset(unused),
+        nominal=frozenset(n for n, (_, type, _) in declared if type not in ("c", "continuous", "")),
+        unused=frozenset(n for n, (*_, role) in declared if re.match(r"[miw]\w*( |$)", role)),
     )
 
 

@@ -43,6 +43,8 @@ class RawTable:
     columns: Sequence[Column]
     # The first rows. Those of a database stay there.
     sample: Sample = field(default_factory=list)
+    # Where each column is in a row of the sample, from 1.
+    places: Mapping[str, int] = field(default_factory=dict)
     # How to speak of a file or frame: "GBK CSV". None for a database.
     format: str | None = None
     # The user's own names of columns that had to be renamed, such as `a` beside `A`.
@@ -62,12 +64,11 @@ class RawTable:
     missing: tuple[str, ...] = ()
     # How many rows were left out as what, such as "comment line(s)".
     skipped: Counter[str] = field(default_factory=Counter)
+    notes: tuple[str, ...] = ()
 
     # The rest is for delimited text only.
     delimiter: str | None = None
     header_line: int | None = None
-    # Where each column is on a line, from 1. Columns with nothing in them are left out.
-    places: Mapping[str, int] = field(default_factory=dict)
     # Each line as one array, `cells`, however long it is.
     lines: Relation | None = None
     # Gives a copy that DuckDB can read, or raises for the bad line. Told if lines may be ragged.
@@ -84,16 +85,16 @@ class RawTable:
         return [] if self.header else ["no header"]
 
     @property
-    def skipped_note(self) -> str:
+    def account(self) -> str:
         parts = [counted(number, what) for what, number in self.skipped.items() if number]
-        return f"skipped {' and '.join(parts)}" if parts else "no rows skipped"
+        skipped = f"skipped {' and '.join(parts)}" if parts else "no rows skipped"
+        return ", ".join([skipped, *self.notes])
 
     @cached_property
     def cells(self) -> dict[str, Sequence[str]]:
         """The sample by column."""
         found = dict(enumerate(zip_longest(*self.sample, fillvalue=""), 1))
-        places = self.places or {c.name: place for place, c in enumerate(self.columns, 1)}
-        return {name: found.get(place, [""] * len(self.sample)) for name, place in places.items()}
+        return {name: found.get(p, [""] * len(self.sample)) for name, p in self.places.items()}
 
     def read[T](self, ragged: bool, reader: Callable[[RawTable], T]) -> T:
         """Read the rows in place, which is fastest, or else their rewritten copy."""
@@ -112,7 +113,8 @@ def typed_table(engine: DuckDB, rows: Relation, format: str, **more: Any) -> Raw
     texts = "coalesce(CAST(COLUMNS(*) AS TEXT), '')"
     with engine.in_order():
         first = engine.fetch(engine.dialect.select(rows, texts, limit=sample_size(len(columns))))
-    return RawTable(rows, columns, list(map(list, first)), format, **more)
+    places = {column.name: place for place, column in enumerate(columns, 1)}
+    return RawTable(rows, columns, list(map(list, first)), places, format, **more)
 
 
 def sample_size(width: int) -> int:

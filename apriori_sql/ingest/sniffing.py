@@ -3,13 +3,22 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from ..errors import InputError, listing
 from .delimited import Delimited
 from .raw import SAMPLE_ROWS, Hints, Sample, question, sample_size
 from .text import Syntax, Text, with_lists_quoted
-from .vocabulary import are_flags, are_positions, form, is_code, is_familiar, is_number
+from .vocabulary import (
+    are_flags,
+    are_positions,
+    count_up,
+    form,
+    is_code,
+    is_familiar,
+    is_number,
+    is_total,
+)
 
 # On a tie the earlier wins: a file with semicolons may have decimal commas.
 DELIMITERS = "\t;,|"
@@ -107,7 +116,8 @@ def _delimiter(text: Text, lines: list[str], given: str | None) -> str:
             raise InputError(f"--delimiter {given!r}: for a file it must be one character.")
         return given
     spaced = [line.split() for line in lines if " " in line.strip()]
-    if spaced and sum(all(map(str.isdecimal, line.split())) for line in lines) > len(lines) / 2:
+    numeric = [line for line in lines if all(map(str.isdecimal, line.split()))]
+    if len(numeric) > len(lines) / 2 and any(" " in line.strip() for line in numeric):
         return " "
     if scores[best][0] > len(lines) / 10 or len(spaced) <= len(lines) / 2:
         return best if scores[best][0] else ","
@@ -180,7 +190,7 @@ def _is_header(row: list[str], body: Sample, hints: Hints) -> bool | None:
     if _folded(cells) & _folded(name for name in hints.names if not name.isdecimal()):
         return True
     below = {cell for other in body for cell in other}
-    recurs = any(cell in below and not is_number(cell) for cell in cells)
+    recurs = any(cell in below and not (is_number(cell) or is_total(cell)) for cell in cells)
     familiar = 0 if recurs else sum(map(is_familiar, cells))
     # The columns of numbers, dates, ids or lists, and those of them that have a word on top.
     coded = {p: found for p, cell in enumerate(row) if cell and (found := _codes(body, p))}
@@ -193,39 +203,34 @@ def _is_header(row: list[str], body: Sample, hints: Hints) -> bool | None:
     if hints.is_lookup:
         # A header taken for a pair matches no item, but a pair taken for a header would be lost.
         return familiar > 1 or keyed or any(named)
-    if len(cells) == 1 and 0 in named and form(coded[0][0]) == "[":
+    if any(form(coded[place][0]) == "[" for place in named):
         return True
 
-    longer = sum(_filled(other) > len(cells) + (not row[0]) for other in body)
-    spans = len(cells) > 1 and longer <= len(body) / 10
+    width = len(cells) + (not row[0])
+    spans = width > 1 and sum(_filled(other) > width for other in body) <= len(body) / 10
     is_table = spans and usual_width(map(len, body))[1] >= 0.9
-    ragged = usual_width(map(_filled, body))[1] < 0.9
-    stem, start = cells[0][:-1], int(cells[0].endswith("1"))
-    counts_up = spans and cells == [f"{stem}{start + n}" for n in range(len(cells))]
+    is_full = spans and usual_width(map(_filled, [row, *body]))[1] >= 0.9
     if is_table and are_positions(cells):
         # pandas leaves the title of its index blank, and pads numbers to 2.0.
-        plain = any(other[-1].isdecimal() for other in body)
-        if not row[0] or not plain:
-            return bool(body)
-    if familiar > len(cells) / 2 and (spans or (keyed and len(cells) > 1)):
+        return True if not row[0] or not any(other[-1].isdecimal() for other in body) else None
+    if familiar > len(cells) / 2 and (spans or (keyed and width > 1)):
         return True
-    if counts_up and not recurs and not is_number(cells[0]):
+    if spans and not recurs and count_up([c for c in cells if re.fullmatch(r"\D+\d+", c)]):
         return True
     marks = {form(cell) for cell in {cell for other in body for cell in other[1:]} if cell}
-    flags = len(row) > 2 and are_flags(marks) and not are_flags(map(form, row[1:]))
+    flags = width > 2 and are_flags(marks) and not are_flags(map(form, row[1:]))
     amounts = marks <= {"yes", "no", "number"} and not any(map(is_code, row[1:]))
-    if is_table and marks and (keyed or flags or amounts or (not row[0] and _codes(body, 0))):
+    if is_table and marks and (keyed or flags or amounts):
         return True
-    confirmed = familiar and not ragged and not coded
-    if is_table and not recurs and (len(named) > len(coded) / 2 or confirmed):
+    indexed, confirmed = not row[0] and _codes(body, 0), familiar and is_full and not coded
+    if is_table and not recurs and (len(named) > len(coded) / 2 or indexed or confirmed):
         return True
-    if is_table and are_positions(cells):
-        return None
     if recurs or len(named) < len(coded):
         return False
-    odd = familiar == len(cells) or (spans and len(cells) > 2 and len(body) > 20)
-    alike = spans and usual_width(map(_filled, [row, *body]))[1] >= 0.9
-    return None if odd or alike else False
+    # Baskets have no gaps between their items, and seldom several items that no other has.
+    gaps = any(not a and b for other in body for a, b in pairwise(other))
+    odd = familiar == len(cells) or (spans and (gaps or (width > 2 and len(body) > 20)))
+    return None if odd or is_full else False
 
 
 def _codes(body: Sample, place: int) -> list[str]:

@@ -21,7 +21,7 @@ from .paths import File, scratch_file
 MAX_LINE = 2_000_000
 # A quoted cell, or else a cell in brackets that no quotes protect.
 _QUOTED_OR_LIST = re.compile(
-    r"""("(?:[^"]|"")*+")|(?<![^,;\t|]) *((?:\[|\{|\(').{0,99999}?[]})])(?= *(?:[,;\t|]|\s*$))"""
+    r"""("(?:[^"]|"")*+")|(?<![^,;\t|]) *((?:\[|\{|\(').{0,99999}?[]})]) *(?=[,;\t|]|\s*$)"""
 )
 
 

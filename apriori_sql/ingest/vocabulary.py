@@ -17,7 +17,7 @@ TOTAL = (
 FORMS = {
     "cross": "^x$",
     "yes": f"^({'|'.join(YES)}|1[.]0+)$",
-    "no": f"^({'|'.join(map(re.escape, (*NO, 'na', 'nan')))}|0[.]0+)$",
+    "no": f"^({'|'.join(map(re.escape, (*NO, *NO_NUMBER)))}|0[.]0+)$",
     "number": "^[-+]?[0-9]*[.]?[0-9]+(e[-+]?[0-9]+)?$",
     "number or list": "^[-+]?[0-9.]+,[0-9]+$",
     "[": r"^(\[.*\]|\{.*\}|\('.*\)|set\(\))$",
@@ -64,6 +64,12 @@ def are_positions(names: Sequence[str]) -> bool:
     return len(names) > 1 and list(names) == [str(place) for place in range(len(names))]
 
 
+def count_up(names: Sequence[str]) -> bool:
+    """Whether names are only numbered, as V1, V2, V3 are."""
+    numbers = [name.removeprefix(names[0][:-1]) for name in names]
+    return len(names) > 1 and (are_positions(numbers) or are_positions(["0", *numbers]))
+
+
 def item_slots(names: Iterable[str]) -> list[str]:
     """The names like `Item 1`, `Item 2`, if there are several."""
     slots = [name for name in names if _is_named(rf"({_ITEM})s?\d+", name)]
@@ -102,7 +108,7 @@ def names_id(name: str) -> bool:
 
 
 def is_familiar(name: str) -> bool:
-    return names_id(name) or names_item(name) or _is_named(rf"{_OTHER}|({_ITEM})\d+", name)
+    return names_id(name) or names_item(name) or _is_named(_OTHER, name)
 
 
 def _is_named(pattern: str, name: str) -> bool:

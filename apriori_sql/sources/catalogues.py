@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from dataclasses import replace
 from typing import Literal
 
 from ..errors import InputError, listing
@@ -66,6 +67,9 @@ def pair_columns(
         )
     if len(columns) > 2:
         engine.journal.on_remark(f"Took {likely[0].name} by {key.name} from {option}.")
+    if lines.item_kind == "integer" and key.kind == "text":
+        # One blank makes pandas write every code as 1.0.
+        key = replace(key, kind="number")
     return rows, [key, likely[0]]
 
 

@@ -1,6 +1,7 @@
 """Gives text cells a type where every one of them converts without loss."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 
 from ..engines.base import Engine
@@ -86,10 +87,16 @@ class Typing:
             self._refuse_stray(name, [n for n in self.candidates[name] if n in DATES[2:]])
         return typed(self.engine, self.raw, self.columns, chosen)
 
-    def explain(self) -> None:
-        """After an expression failed: raise if a stray cell kept one of its columns text."""
-        for name in self.left_as_text:
-            self._refuse_stray(name, self.candidates[name])
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """If an expression fails, blames the stray cell that kept one of its columns text."""
+        try:
+            yield
+        except InputError as error:
+            if "VARCHAR" in str(error) or "No function matches" in str(error):
+                for name in self.left_as_text:
+                    self._refuse_stray(name, self.candidates[name])
+            raise
 
     def _refuse_stray(self, name: str, notations: list[Notation]) -> None:
         dialect, cell = self.engine.dialect, self.engine.dialect.quote(name)

@@ -8,7 +8,6 @@ from ..engines.base import Engine
 from ..errors import InputError, listing
 from ..ingest import vocabulary
 from ..ingest.raw import RawTable, question
-from ..ingest.sniffing import usual_width
 from ..ingest.vocabulary import NUMBERS, are_flags, names_item, names_list
 from ..options import Reading
 from .layout import Layout
@@ -16,6 +15,8 @@ from .long import circumstance_columns
 from .names import find_column, resolve_column
 from .operands import is_sql
 from .surveys import Survey, likely_item, likely_tid, surveyed
+lazy from ..ingest.sniffing import usual_width
+lazy from .spreadsheets import totals_column
 
 
 def infer(engine: Engine, raw: RawTable, options: Reading) -> Layout:
@@ -72,7 +73,8 @@ class _Inference:
             return self._name_without_header()
         slots = not self.item and (vocabulary.item_slots(self.free) or self._is_padded())
         if slots or len(self.kinds) == 1:
-            return "onehot" if not item and self._is_onehot() else "basket"
+            flags = are_flags(form for n in self._rest("onehot") for form in self.surveys[n].said)
+            return "onehot" if flags and not item and self._is_onehot() else "basket"
         if len(self.kinds) == 2 and not self.item and self._is_onehot_pair():
             return "onehot"
         if tid and item:
@@ -89,9 +91,8 @@ class _Inference:
     def _name_without_header(self) -> str:
         rows, (first, *others) = self.raw.sample, self.raw.cells.values()
         ids = list(filter(None, first))
-        are_ids = all(map(vocabulary.is_code, ids)) and not {*ids} & {
-            c for r in rows for c in r[1:]
-        }
+        items = {cell.removesuffix(".0") for row in rows for cell in row[1:]}
+        are_ids = all(map(vocabulary.is_code, ids)) and items.isdisjoint(ids)
         if not others:
             return "basket"
         ragged = usual_width(len(row) - row.count("") for row in rows)[1] < 0.9
@@ -136,13 +137,13 @@ class _Inference:
         return bool(tid and item and (names_item(item) or self.surveys[tid[0]].repeats))
 
     def _is_padded(self) -> bool:
-        """Whether pandas has numbered the columns, and each row's cells stop where they end."""
-        names = [title for name in self.free if (title := self.raw.title(name)).isdecimal()]
-        names = names[1:] if names[:2] == ["1", "0"] else names
-        if not (self.raw.format and vocabulary.are_positions(names)):
+        """Whether the columns are only numbered, and each row's cells come before its padding."""
+        ids = self._ids("basket") if self.raw.format else self.free
+        names = [name for name in self.free if name not in ids]
+        if not (names and vocabulary.count_up(list(map(self.raw.title, names)))):
             return False
-        rows = list(zip(*(self.raw.cells[name] for name in self.free[-len(names) :]), strict=True))
-        blanks = [[cell in ("", "nan") for cell in row] for row in rows]
+        rows = list(zip(*(self.raw.cells[name] for name in names), strict=True))
+        blanks = [[cell in ("", "nan", "NA") for cell in row] for row in rows]
         mixed = len(names) > 2 or not {row[0] for row in rows}.isdisjoint(row[1] for row in rows)
         return mixed and any(map(any, blanks)) and all(row == sorted(row) for row in blanks)
 
@@ -162,12 +163,15 @@ class _Inference:
             return True
         # Quantities: most items are absent from many baskets. A blank says so better than a 0.
         absent = [2 * survey.forms[""] + survey.forms["no"] for survey in surveys]
-        sparse = 2 * sum(map(bool, absent)) >= len(absent) and sum(absent) >= 0.4 * sum(
-            survey.forms.total() for survey in surveys
-        )
-        plain = any(map(vocabulary.is_familiar, names)) or vocabulary.are_positions(names)
-        fits = said and all(survey.has_amounts for survey in surveys) and not plain
-        return bool(fits and (sparse or (self.raw.index and any(absent))))
+        titles = list(map(self.raw.title, names))
+        if any(map(vocabulary.is_familiar, titles)) or vocabulary.are_positions(titles):
+            return False
+        if not (said and any(absent) and all(survey.has_amounts for survey in surveys)):
+            return False
+        if self.raw.index or (self.raw.format and totals_column(self.raw, self._wide("onehot"))):
+            return True
+        cells = sum(survey.forms.total() for survey in surveys)
+        return 2 * sum(map(bool, absent)) >= len(absent) and sum(absent) >= 0.4 * cells
 
     # Which columns
 
@@ -255,7 +259,9 @@ class _Inference:
             return (first,)
         for name in self.free if raw.header else ():
             # A blank first title, as pandas writes above its index, was named by its position.
-            is_blank = raw.places.get(name) == 1 and name == "1" and others[:1] != ["2"]
+            is_blank = (
+                raw.header_line and name == "1" and raw.places[name] == 1 and others[:1] != ["2"]
+            )
             single = name not in self.item and self.kinds[name] not in ("array", "boolean")
             if not (single and (is_blank or vocabulary.names_id(name))):
                 continue

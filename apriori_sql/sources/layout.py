@@ -35,6 +35,7 @@ class Layout:
         """The first baskets of the sample, near enough to choose a layout by."""
         baskets: dict[object, list[str]] = {}
         key: object = None
+        mark = None if self.separator == "[" else self.separator
         for number, row in enumerate(raw.sample[:20]):
             tid = [raw.cells[name][number] for name in self.tid]
             key = number if self.name != "long" else tuple(tid) if all(tid) else key
@@ -43,7 +44,7 @@ class Layout:
                 if not cell or (self.name == "onehot" and form(cell) == "no"):
                     continue
                 item = {"onehot": name, "categorical": f"{name}={cell}"}.get(self.name, cell)
-                baskets.setdefault(key, []).extend(item.split(self.separator or "\0"))
+                baskets.setdefault(key, []).extend(item.split(mark) if mark else [item])
         return " ".join(
             f"{{{' + '.join(map(str.strip, items))}}}" for items in list(baskets.values())[:3]
         )

@@ -8,16 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from ..engines.duckdb import DuckDB
-from ..errors import InputError
 from ..ingest.formats import read_files
 from ..ingest.frames import read_frame, read_pairs
 from ..ingest.paths import spooled, title_of
 from ..ingest.raw import Hints, RawTable, counted
-from ..ingest.vocabulary import TOTAL
 from ..journal import Journal
 from ..options import Execution, Reading
 from ..statements import Relation
-from . import spreadsheets
 from .cells import Typing, blanked, plain_items
 from .inference import infer, unclear_header
 from .layout import Layout
@@ -27,7 +24,7 @@ from .outcome import check_outcome
 from .packing import packed
 from .reshaping import reshape
 from .source import Source
-from .spreadsheets import LAST, PLACE
+from .spreadsheets import Spreadsheet, totals_column
 from .transactions import Transactions
 
 # Counting the baskets and items of more lines than this would take as long as reading them.
@@ -81,7 +78,9 @@ class LocalSource(Source):
         if options.query is not None:
             return super().lines(options)
         layout = infer(self.engine, self.raw, options)
-        return self.raw.read(not layout.items, lambda raw: self._read(raw, layout, options))
+        # Rows with no id are numbered as they come.
+        with self.engine.in_order() if layout.name != "long" else nullcontext():
+            return self.raw.read(not layout.items, lambda raw: self._read(raw, layout, options))
 
     def _own_rows(self, options: Reading) -> Relation:
         """Every column, typed, for --query to read."""
@@ -97,82 +96,34 @@ class LocalSource(Source):
         )
         size = counted(engine.size(raw.rows), "row(s)")
         facts = ", ".join([f"{raw.format}", *raw.header_note])
-        engine.journal.on_remark(f"Read {self.title} as {facts}: {size}, {raw.skipped_note}.")
+        engine.journal.on_remark(f"Read {self.title} as {facts}: {size}, {raw.account}.")
         return raw.rows
 
     def _read(self, raw: RawTable, layout: Layout, options: Reading) -> Transactions:
-        engine, dialect, notes = self.engine, self.engine.dialect, []
-        total = spreadsheets.totals_column(raw, layout)
+        engine, total = self.engine, totals_column(raw, layout)
         if total and total not in options.keep:
             layout = replace(layout, items=tuple(name for name in layout.items if name != total))
-            notes.append(f"left out the totals column {total}")
-        described, ends_in_totals = layout.described(raw), spreadsheets.ends_in_totals(raw, layout)
-        totals = spreadsheets.totals_row(engine, raw, layout, options)
-
-        words = mentioned(dialect, raw.columns, options)
+            raw = replace(raw, notes=(f"left out the totals column {total}",))
+        described, sheet = layout.described(raw), Spreadsheet(engine, layout, options)
+        words = mentioned(engine.dialect, raw.columns, options)
         given = (*options.by_columns, options.labels, options.taxonomy)
         by = [c.name for n in given if isinstance(n, str) and (c := find_column(n, raw.columns))]
         circumstances = circumstance_columns(raw.columns, options)
         by += [name for name in circumstances if name.lower() not in words]
         raw, layout = packed(engine, raw, layout, [*layout.tid, *by, *circumstances], words)
-        raw = blanked(engine, raw, options, nan=layout.name in ("long", "basket"))
-        fills = spreadsheets.fills_down(engine, raw, layout, options)
-
-        # Rows with no id are numbered as they come.
-        with engine.in_order() if layout.name != "long" or fills else nullcontext():
-            if ends_in_totals and not options.keep:
-                raw = self._without(spreadsheets.numbered(engine, raw), f"{PLACE} = {LAST}")
-            if fills:
-                tid, item = (dialect.quote(names[0]) for names in (layout.tid, layout.items))
-                label = f"regexp_full_match(lower({item}::TEXT), '{TOTAL}')"
-                footer = f"{PLACE} = {LAST} AND {tid} IS NULL AND {label}"
-                raw = spreadsheets.numbered(engine, raw)
-                raw = self._without(raw, footer) if layout.items[0] in raw.cells else raw
-                raw = self._without(raw, totals) if totals else raw
-                blank = engine.size(dialect.select(raw.rows, "1", f"{tid} IS NULL"))
-                notes.append(f"filled the tid down into {counted(blank, 'row(s)')}")
-                raw = spreadsheets.filled_down(engine, raw, layout, options)
-            typing = Typing(engine, raw, layout, by, words)
-            typed = typing.table()
-            # A label has kept the tid from being a number. Looking only now spares a pass.
-            is_text = any(c.name in layout.tid and c.kind == "text" for c in typed.columns)
-            if totals and is_text and (rest := self._without(raw, totals, typed.rows)) is not raw:
-                engine.drop(typed.rows)
-                typing = Typing(engine, rest, layout, by, words)
-                typed = typing.table()
-            try:
-                lines = reshape(engine, typed, layout, options, stable=True)
-            except InputError as error:
-                if "VARCHAR" in str(error) or "No function matches" in str(error):
-                    typing.explain()
-                raise
-            if layout.name != "long":
-                lines = plain_items(lines, typed, layout, options)
-            if raw.labels:
-                lines = self._named(lines, raw.labels, options)
-        skipped = Counter({"row(s) with no tid": self._without_tid(typed, layout, lines)})
-        notes.insert(0, replace(typed, skipped=typed.skipped + skipped).skipped_note)
-        self._account(lines, f"{self.raw.format}, {described}", notes, options)
+        raw = sheet.filled_down(blanked(engine, raw, options, layout.name in ("long", "basket")))
+        typed = (typing := Typing(engine, raw, layout, by, words)).table()
+        if (rest := sheet.without_totals(raw, typed)) is not raw:
+            engine.drop(typed.rows)
+            typed = (typing := Typing(engine, rest, layout, by, words)).table()
+        with typing.explaining():
+            lines = reshape(engine, typed, layout, options, stable=True)
+        if layout.name != "long":
+            lines = plain_items(lines, typed, layout, options)
+        if raw.labels:
+            lines = self._named(lines, raw.labels, options)
+        self._account(typed, lines, described, options)
         return lines
-
-    def _without(self, raw: RawTable, totals: str, stored: Relation | None = None) -> RawTable:
-        select = self.engine.dialect.select
-        if not (found := self.engine.size(select(stored or raw.rows, "1", totals))):
-            return raw
-        skipped = raw.skipped + Counter({"row(s) of totals or notes": found})
-        return replace(raw, rows=select(raw.rows, "*", f"({totals}) IS NOT TRUE"), skipped=skipped)
-
-    def _without_tid(self, raw: RawTable, layout: Layout, lines: Transactions) -> int:
-        if not layout.tid or layout.guessed_tid:
-            return 0
-        dialect = self.engine.dialect
-        missing = " OR ".join(f"{dialect.quote(name)} IS NULL" for name in layout.tid)
-        found = self.engine.size(lines.without_tid or dialect.select(raw.rows, "1", missing))
-        if found:
-            self.engine.journal.notice(
-                f"Left out {counted(found, 'row(s)')} with no {' or no '.join(lines.tid_names)}."
-            )
-        return found
 
     def _named(self, lines: Transactions, labels: Relation, options: Reading) -> Transactions:
         """Items take the file's names for them, unless a lookup speaks of them by their ids."""
@@ -186,13 +137,18 @@ class LocalSource(Source):
         self.engine.drop(lines.rows)
         return replace(lines, rows=stored, item_kind="text")
 
-    def _account(self, lines: Transactions, how: str, notes: list[str], options: Reading) -> None:
+    def _account(self, raw: RawTable, lines: Transactions, layout: str, options: Reading) -> None:
         engine = self.engine
         size = baskets = engine.size(lines.rows)
-        found = [counted(size, "line(s)")]
+        found = counted(size, "line(s)")
         if size <= COUNTED_LINES and lines.tid:
             counts = [f"count(DISTINCT ({', '.join(lines.tid)}))", "count(DISTINCT item)"]
             ((baskets, items),) = engine.fetch(engine.dialect.select(lines.rows, counts))
-            found = [counted(baskets, "basket(s)"), counted(items, "item(s)")]
+            found = f"{counted(baskets, 'basket(s)')}, {counted(items, 'item(s)')}"
         check_outcome(lines, baskets, options)
-        engine.journal.on_remark(f"Read {self.title} as {how}: {', '.join([*found, *notes])}.")
+        if lines.without_tid and (left_out := engine.size(lines.without_tid)):
+            raw = replace(raw, skipped=raw.skipped + Counter({"row(s) with no tid": left_out}))
+            names = " or no ".join(lines.tid_names)
+            engine.journal.notice(f"Left out {counted(left_out, 'row(s)')} with no {names}.")
+        how = f"{self.raw.format}, {layout}"
+        engine.journal.on_remark(f"Read {self.title} as {how}: {found}, {raw.account}.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..engines.base import Engine
@@ -12,9 +12,10 @@ from ..ingest.formats import read_files
 from ..ingest.frames import is_frame, read_frame, read_pairs
 from ..ingest.paths import are_paths, find_files, refuse_url, spooled, title_of
 from ..ingest.raw import Hints, RawTable, counted
+from ..ingest.vocabulary import form
 from ..journal import Journal
 from ..options import Execution
-from ..statements import Relation, Select, Table
+from ..statements import Relation, Table
 from .cells import fitting, typed
 from .notations import INTEGER
 
@@ -36,13 +37,13 @@ def upload(engine: Engine, given: Any, option: str) -> Relation:
     with closing(DuckDB.open(Journal(), Execution())) as reader:
         try:
             title, raw = _read(reader, given)
-            raw, table = raw.read(False, lambda raw: _stored(reader, raw))
+            raw, table = raw.read(False, lambda raw: _stored(reader, raw, option))
             again = reader.dialect.select(raw.rows) if isinstance(given, LookupFile) else None
             rows = engine.receive(label, reader, table, again)
         except InputError as error:
             raise InputError(f"{option}: {error}") from None
     how, size = ", ".join([f"{raw.format}", *raw.header_note]), counted(table.rows or 0, "row(s)")
-    engine.journal.on_remark(f"Read {title} for {option} as {how}: {size}, {raw.skipped_note}.")
+    engine.journal.on_remark(f"Read {title} for {option} as {how}: {size}, {raw.account}.")
     return rows
 
 
@@ -67,9 +68,13 @@ def _pairs_of(mapping: Mapping[Any, Any]) -> Iterable[tuple[Any, Any]]:
             yield key, value
 
 
-def _stored(reader: DuckDB, raw: RawTable) -> tuple[RawTable, Table]:
+def _stored(reader: DuckDB, raw: RawTable, option: str) -> tuple[RawTable, Table]:
     texts = {c.name: [INTEGER] for c in raw.columns if raw.untyped and c.kind == "text"}
     raw = typed(reader, raw, raw.columns, dict.fromkeys(fitting(reader, raw.rows, texts), INTEGER))
-    assert isinstance(raw.rows, Select)
+    # Rules with no header show their two sides by their brackets.
+    lists = [n for n, cells in raw.cells.items() if not raw.header and form(cells[0]) == "["]
+    sides = dict(zip(lists, ("antecedent", "consequent") * (option == "--rules"), strict=False))
+    renamed = ", ".join(f'"{place}" AS {side}' for place, side in sides.items())
+    rows = reader.dialect.select(raw.rows, f"* RENAME ({renamed})" if sides else "*")
     with reader.in_order():
-        return raw, reader.store("given", raw.rows)
+        return replace(raw, rows=rows), reader.store("given", rows)

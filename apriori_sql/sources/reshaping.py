@@ -32,6 +32,7 @@ def reshape(
         tuple(column.name for column in wide.tid) or ("tid",),
         kind,
         by,
+        without_tid=wide.without_tid(),
         # An index with no title only counts the rows.
         numbered=not wide.tid or (layout.guessed_tid and is_index(layout.tid[0])),
         time_kind=wide.circumstances.time_kind,
@@ -128,6 +129,14 @@ class _Wide:
         items = self.dialect.step("layouts/categorical", keys=self.keys, cells=cells, ranges=stored)
         return self._lines(items, cells, names, stored)
 
+    def without_tid(self) -> Select | None:
+        if not self.tid or self.layout.guessed_tid:
+            return None
+        return self.dialect.select(self.raw.rows, "1 AS one", self._lacks_tid())
+
+    def _lacks_tid(self) -> str:
+        return " OR ".join(f"{self.dialect.quote(c.name)} IS NULL" for c in self.tid) or "FALSE"
+
     def _lines(self, items: Select, *used: Relation) -> tuple[Table, Kind]:
         lines = self.dialect.step(
             "layouts/lines", keys=self.keys, items=items, item=self.dialect.exact("item")
@@ -142,13 +151,12 @@ class _Wide:
         tid = named or [self.dialect.row_number]
         keys = [*tid, *(self.dialect.exact_column(column) for column in self.by)]
         keys += self.circumstances.columns.values()
-        present = (f"{self.dialect.quote(column.name)} IS NOT NULL" for column in self.tid)
         return self.dialect.step(
             "layouts/rows",
             keys=[f"{key} AS {name}" for key, name in zip(keys, self.keys, strict=True)],
             cells=cells,
             source=self.raw.rows,
-            has_tid=" AND ".join(present) or "TRUE",
+            has_tid=f"NOT ({self._lacks_tid()})",
             where=self.dialect.condition(self.options.where, "--where"),
         )
 

@@ -50,8 +50,10 @@ class Survey:
 
 def surveyed(engine: Engine, raw: RawTable) -> dict[str, Survey]:
     if raw.format:
+        # A last row of totals is unlike the others.
+        end = -1 if raw.sample[1:] and vocabulary.is_total(raw.sample[-1][0]) else None
         return {
-            name: Survey(Counter(cell and form(cell) for cell in cells), len({*cells} - {""}))
+            name: Survey(Counter(c and form(c) for c in cells[:end]), len({*cells[:end]} - {""}))
             for name, cells in raw.cells.items()
         }
     dialect, surveys = engine.dialect, [Survey() for _ in raw.columns]
@@ -79,7 +81,7 @@ def likely_tid(raw: RawTable, surveys: dict[str, Survey], names: Sequence[str]) 
     """The column that looks most like an order number: codes that repeat in unbroken runs."""
 
     def merit(name: str) -> int:
-        survey, cells = surveys[name], raw.cells[name]
+        survey, cells = surveys[name], raw.cells.get(name, ())
         in_runs = len(list(groupby(filter(None, cells)))) == survey.distinct > 1
         coded = survey.said <= {"code", "number", *FLAGS}
         named = vocabulary.names_basket(name) - vocabulary.names_measure(name)
@@ -96,7 +98,7 @@ def likely_item(
 
     def merit(name: str) -> int:
         survey = surveys[name]
-        pairs = set(zip(*(raw.cells[key] for key in (*tid, name)), strict=True))
+        pairs = set(zip(*(raw.cells.get(key, ()) for key in (*tid, name)), strict=True))
         varies = len(pairs) > len({pair[:-1] for pair in pairs})
         named = vocabulary.names_item(name) - vocabulary.names_measure(name)
         return 3 * named + 2 * varies + (not survey.forms[""]) + ("word" in survey.said)
