@@ -8,7 +8,7 @@ import sys
 lazy import typer
 
 from ..errors import AprioriError, without_passwords
-lazy from .app import app
+lazy from .app import program
 lazy from .messages import say
 
 
@@ -20,7 +20,7 @@ def main() -> None:
         if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) != signal.SIG_IGN:
             signal.signal(stop, signal.default_int_handler)
     try:
-        sys.exit(app(prog_name="apriori-sql", standalone_mode=False))
+        sys.exit(program(sys.argv)(prog_name="apriori-sql", standalone_mode=False))
     except KeyboardInterrupt:
         sys.exit(130)
     except AprioriError as error:
