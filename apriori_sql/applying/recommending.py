@@ -69,6 +69,7 @@ def _typed_basket(engine: Engine, saved: Saved, options: RecommendCommand) -> Tr
             "Leave out --table, --query, --where, --tid and --item"
             + ("." if options.labels is None else ", and give --labels a table or file.")
         )
+    options.refuse(("window", "session_gap", "max_basket_size"), "does not apply to --basket")
     by = saved.segments
     if options.by:
         by = [column for name in options.segments if (column := find_column(name, saved.columns))]
