@@ -18,6 +18,7 @@ from .mining.miner import Miner
 from .options import Execution, Group, Mining, Question, Reading, flag, percent
 from .options.cache import Caching
 from .options.mining import Expectation
+from .options.spans import Span
 from .options.values import Sort
 from .replay import guided, pin
 from .selection.empty import unknown_items, unused_labels, why_empty
@@ -258,6 +259,6 @@ def _text(value: Any) -> str:
             return f"{float(value):g}"
         case tuple() if all(isinstance(each, str) for each in value):
             return ", ".join(value)
-        case str() | int() | os.PathLike():
+        case str() | int() | os.PathLike() | Span():
             return str(value)
     return type(value).__name__
