@@ -101,6 +101,12 @@ def test_two_runs_on_one_connection_hide_no_table(db):
         assert counts(first.itemsets()) == FREQUENT
 
 
+@pytest.mark.parametrize("option", [{"skip": 1}, {"missing": ["NA"]}, {"fill_down": True}], ids=str)
+def test_options_for_files_are_refused(duck, option):
+    with pytest.raises(apriori_sql.InputError, match="not to DuckDB"):
+        duck.mine(BASKETS, **option)
+
+
 def test_a_locked_file(tmp_path, cli):
     with duckdb.connect(tmp_path / "shop.duckdb") as connection:
         connection.execute("CREATE TABLE lines AS SELECT 1 AS tid, 'a' AS item").fetchall()

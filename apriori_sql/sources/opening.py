@@ -31,7 +31,13 @@ def open_source(
         on_error.callback(source.engine.close)
         if source.database or not source.paths:
             reading.refuse(
-                ("encoding", "sheet", "header"), f"applies to data files, not to {source.title}"
+                ("encoding", "sheet", "header", "skip"),
+                f"applies to data files, not to {source.title}",
+            )
+        if source.database:
+            reading.refuse(
+                ("missing", "keep", "fill_down"),
+                f"applies to files and frames, not to {source.title}",
             )
         if execution.pull:
             source = Pulled.of(source, execution)
