@@ -329,6 +329,26 @@ def test_a_replaced_table_is_whole_at_every_moment(db, tmp_path, monkeypatch, ex
     assert db.query(f"SELECT DISTINCT more FROM {name}") == [("x",)]
 
 
+def test_a_stopped_replacement_loses_nothing(db, tmp_path, monkeypatch):
+    def run(engine, sql):
+        if sql.startswith("INSERT OVERWRITE"):
+            raise KeyboardInterrupt
+        return real(engine, sql)
+
+    def publish(n):
+        with closing(Spark(db.connection, Journal())) as engine, engine.working():
+            engine.publish(Select(f"SELECT {n} AS n"), "stopped", True)
+
+    db.query(f"CREATE TABLE stopped USING parquet LOCATION '{tmp_path}/t' AS SELECT 0 AS n")
+    real = Spark._run
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(Spark, "_run", run)
+        publish(1)
+    assert db.query("SELECT n FROM stopped") == [(1,)]
+    publish(2)
+    assert db.query(f"SELECT n FROM parquet.`{tmp_path}/t`") == db.query("TABLE stopped") == [(2,)]
+
+
 def test_a_table_is_read_once(db, monkeypatch):
     def create(engine, *arguments):
         db.query(f"INSERT INTO {table} VALUES ({next(tids)}, 'a')")
@@ -350,7 +370,7 @@ def test_a_callers_settings_change_nothing(db):
         "spark.sql.orderByOrdinal": "false",
     }
     table = db.table(
-        [(1, """["o'b", "a\\\\z", "c"]"""), (2, """["o'b", "c", "d"]""")], ("tid", "items")
+        [(1, """["o'b", "a\\z", "c"]"""), (2, """["o'b", "c", "d"]""")], ("tid", "items")
     )
     options = {"table": table, "min_count": 1, "exclude": ["o'b"], "where": r"tid RLIKE '^\d$'"}
     with configured(db.connection, odd):

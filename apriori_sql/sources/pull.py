@@ -9,6 +9,7 @@ from ..engines.server import Server, write_across
 from ..options import Execution, Reading
 from ..options.mining import Resources
 from ..statements import Relation, Select, Table
+from .naming import Naming
 from .source import Source
 from .transactions import Transactions
 
@@ -48,8 +49,10 @@ class Pulled(Source):
         with self.server.engine.working():
             lines = self.server.transactions(options)
             self.engine.journal.begin("Pull the lines")
+            (item,) = lines.engine.columns(lines.engine.dialect.select(lines.rows, "item"))
+            naming = Naming(padded=item.type.startswith(("character(", "bpchar")))
             rows = self._fetched(lines.rows, "lines")
-            return replace(lines, engine=self.engine, rows=rows, window=None)
+            return replace(lines, engine=self.engine, rows=rows, window=None, naming=naming)
 
     def lookup(self, given: Any, option: str) -> Relation:
         with self.server.engine.working():

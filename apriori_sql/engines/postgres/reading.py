@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from psycopg import errors
 
@@ -17,7 +18,8 @@ SELECT DISTINCT relation, here.identity,
   CASE WHEN seen.oid IS NULL THEN pg_relation_size(relation) > 0
     ELSE relfilenode <> coalesce(pg_relation_filenode(relation), 0)
       OR quote_ident(relname) <> here.name
-      OR relkind = 'r' AND relispartition <> (pg_partition_root(relation) IS NOT NULL) END
+      OR relkind = 'r' AND relispartition <> (pg_partition_root(relation) IS NOT NULL) END,
+  here.type IN ('table', 'view') AND has_table_privilege(relation, 'SELECT')
 FROM pg_locks LEFT JOIN pg_class AS seen ON seen.oid = relation,
   pg_identify_object(CAST('pg_class' AS regclass), relation, 0) AS here
 WHERE pid = pg_backend_pid() AND mode = 'AccessShareLock' AND relation >= {FIRST_USER_OID}
@@ -32,26 +34,34 @@ FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
 WHERE c.oid IN (TABLE up UNION TABLE down)"""
 
 
+class Held(NamedTuple):
+    oid: int
+    name: str
+    scans: int
+    reloaded: bool
+    # One that is not comes with its parent or view.
+    lockable: bool
+
+
 class Reads:
     """The transaction's locks tell what was read, also behind views and inside functions."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        # Each table's name, by its oid.
-        self.tables: dict[int, str] = {}
+        self.tables: dict[int, Held] = {}
         # How often the transaction had scanned each table that it held, when we last looked.
         self._scans: dict[int, int] = {}
 
     def lock(self) -> None:
         """Wait for any reload of the tables read so far. This takes no snapshot."""
-        for name in self.tables.values():
-            # One that is gone, or that we may read only through a view, is left to `note`.
+        if names := [table.name for table in self.tables.values() if table.lockable]:
+            # If one is gone by now, `note` still tells whether the snapshot will do.
             with suppress(errors.ProgrammingError), self._session.attempt():
-                self._session.run(f"LOCK TABLE {name} IN ACCESS SHARE MODE")
+                self._session.run(f"LOCK TABLE {', '.join(names)} IN ACCESS SHARE MODE")
 
     def disown(self, fresh: bool = False) -> None:
         """What the transaction holds by now is not of the run's reading. If `fresh`, nothing."""
-        self._scans = {} if fresh else {oid: scans for oid, _, scans, _ in self._held()}
+        self._scans = {} if fresh else {table.oid: table.scans for table in self._held()}
 
     def note(self) -> list[str]:
         """Add what was read since the last look, and name what the snapshot cannot show.
@@ -59,10 +69,10 @@ class Reads:
         TRUNCATE and most of ALTER TABLE leave nothing for an older snapshot to see.
         """
         held = self._held()
-        ours = [row for row in held if row[2] != self._scans.get(row[0])]
-        self._scans = {oid: scans for oid, _, scans, _ in held}
-        self.tables |= {oid: name for oid, name, *_ in ours}
-        return [name for oid, name, _, reloaded in held if reloaded and oid in self.tables]
+        ours = [table for table in held if table.scans != self._scans.get(table.oid)]
+        self._scans = {table.oid: table.scans for table in held}
+        self.tables |= {table.oid: table for table in ours}
+        return [table.name for table in held if table.reloaded and table.oid in self.tables]
 
     def check(self) -> None:
         if reloaded := self.note():
@@ -72,8 +82,8 @@ class Reads:
         """The tables read, and those that share rows with them as parents or partitions."""
         return set(self._session.ask(_FAMILY, list(self.tables)))
 
-    def _held(self) -> list[Row]:
-        return self._session.run(_HELD)[0]
+    def _held(self) -> list[Held]:
+        return [Held(*row) for row in self._session.run(_HELD)[0]]
 
 
 def reload_error(tables: Iterable[str]) -> DatabaseError:

@@ -6,9 +6,12 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 import psycopg
+from psycopg.abc import AdaptContext, Buffer
+from psycopg.adapt import Loader
 from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 from psycopg.types import TypeInfo
+from psycopg.types.datetime import DateLoader, TimestampLoader, TimestamptzLoader
 
 from ...errors import InputError
 from ..base import Row
@@ -16,6 +19,22 @@ from .connecting import connect
 from .settings import set_local
 
 FIRST_USER_OID = 16384
+
+
+def _or_text(usual: type[Loader]) -> type[Loader]:
+    """Python's dates have no infinity, no year BC and none after 9999. Those come as text."""
+
+    class OrText(Loader):
+        def __init__(self, oid: int, context: AdaptContext | None = None) -> None:
+            self._usual = usual(oid, context)
+
+        def load(self, data: Buffer) -> Any:
+            try:
+                return self._usual.load(data)
+            except psycopg.DataError:
+                return bytes(data).decode()
+
+    return OrText
 
 
 class Session:
@@ -26,6 +45,9 @@ class Session:
             raise InputError("The connection is closed. Pass an open one, or a URL.")
         # Whatever cursors and rows the caller's connection makes, ours are plain.
         self._cursor = psycopg.Cursor(self.connection, row_factory=tuple_row)
+        self._cursor.adapters.register_loader("date", _or_text(DateLoader))
+        self._cursor.adapters.register_loader("timestamp", _or_text(TimestampLoader))
+        self._cursor.adapters.register_loader("timestamptz", _or_text(TimestamptzLoader))
         self._known_types: set[int] = set()
         # Whether we are a savepoint in the caller's transaction, and what it had set.
         self.nested = False

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...errors import InputError, listing
 from ...statements import Select
-from ..base import Engine
+from ..base import WORK_PREFIX, Engine
 
 # A table of such files is emptied before it is overwritten. Other formats have transactions.
 _PLAIN_FILES = ("parquet", "orc", "avro", "json", "csv", "text", "hive")
@@ -47,7 +47,10 @@ class Target:
         execute(f"CREATE TABLE {draft} LIKE {table}")
         self._add(draft, added)
         execute(f"INSERT INTO {draft} BY NAME\n{rows.sql}", rows.purpose)
-        home, aside = properties.get(_HOME, location), self._facts(draft)["Location"]
+        # A run that was stopped may have left the table at its draft's folder.
+        astray = location.rpartition("/")[2].startswith(WORK_PREFIX)
+        home = properties.get(_HOME, location) if astray else location
+        aside = self._facts(draft)["Location"]
         execute(f"ALTER TABLE {table} SET TBLPROPERTIES ('{_HOME}' = {_quoted(home)})")
         self._add(table, added)
         self._point(table, aside, draft_at=home, meanwhile=f"{aside}_none")
@@ -55,6 +58,11 @@ class Target:
         self._point(table, home, draft_at=aside, meanwhile=f"{aside}_none")
         execute(f"ALTER TABLE {table} UNSET TBLPROPERTIES ('{_HOME}')")
         execute(f"DROP TABLE {draft}")
+        if location != home:
+            # Only dropping a table removes a folder.
+            execute(f"CREATE TABLE {draft} LIKE {table}")
+            execute(f"ALTER TABLE {draft} SET LOCATION {_quoted(location)}")
+            execute(f"DROP TABLE {draft}")
 
     def _point(self, table: str, folder: str, draft_at: str, meanwhile: str) -> None:
         for name, place in ((self.draft, meanwhile), (table, folder), (self.draft, draft_at)):
