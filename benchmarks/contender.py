@@ -1,7 +1,6 @@
 """Runs one contender on one workload, in a process of its own, and prints what it measured."""
 
 import json
-import resource
 import sys
 from fractions import Fraction
 from math import ceil
@@ -21,6 +20,28 @@ PEERS = {
 }
 # Our runs that answer another question than the workload's, so that their rows differ.
 OTHER_QUESTIONS = ("one-product", "segments", "taxonomy")
+# On PostgreSQL these run as the command does. `temporary` is the library, on a caller's connection.
+COMMANDS = ("ours", "release", "one-process", "to-file", "read-only")
+
+
+def command(name, workload, database):
+    from apriori_sql.cli import main
+
+    url = database.url + "%20-cdefault_transaction_read_only%3Don" * (name == "read-only")
+    to_file = name in ("to-file", "read-only")
+    sys.argv[1:] = [workload.job, url, "--table", "transactions", "--quiet"]
+    sys.argv += ["--min-support", workload.support, "--max-consequent", "1"]
+    sys.argv += ["--output", database.result_file()] if to_file else ["--into", "result"]
+    sys.argv += ["--threads", "1"] * (name == "one-process")
+
+    def run():
+        try:
+            main()
+        except SystemExit as ended:
+            if ended.code:
+                raise
+
+    return run
 
 
 def variant(name, database, run):
@@ -45,7 +66,6 @@ def variant(name, database, run):
     return {
         "dense": {"counting": "dense"},
         "sparse": {"counting": "sparse"},
-        "work-schema": {"work_schema": "apriori_benchmark"},
         "pull": {"pull": True},
         "value": {"value": "1.5"},
     }.get(name, {})
@@ -74,17 +94,17 @@ def prepare(name, workload, database):
         import apriori_sql.engines.postgres.engine
         import apriori_sql.statements.translation  # noqa: F401
 
+        if name in COMMANDS:
+            return command(name, workload, database)
+
     options["table"] = "transactions"
     if workload.support != "top":
         options["min_support"] = workload.support
     if workload.job == "rules":
         options["max_consequent"] = 1
 
-    # Unlogged work tables last one transaction, which only the tool's own connection keeps open.
-    source = database.url if name == "work-schema" else database.connection
-
     def ours():
-        with mine(source, **options) as result:
+        with mine(database.connection, **options) as result:
             getattr(result, workload.job)().into("result")
 
     options |= variant(name, database, ours)
@@ -98,15 +118,15 @@ def main(name, workload, place):
         database = InDuckDB(place, workload.options.get("memory_limit"))
     job = prepare(name, workload, database)
     print("ready", flush=True)
-    start = perf_counter()
-    job()
-    seconds = perf_counter() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
+    with database.watching_memory():
+        start = perf_counter()
+        job()
+        seconds = perf_counter() - start
     confidence = "sum(confidence)" if workload.job == "rules" else "0"
-    totals = database.query(f"SELECT count(*), sum(count), {confidence} FROM result")[0]
-    print(json.dumps([seconds, peak, *(float(total or 0) for total in totals)]), flush=True)
+    totals = database.of_result(f"count(*), sum(count), {confidence}")
+    print(
+        json.dumps([seconds, database.peak, *(float(total or 0) for total in totals)]), flush=True
+    )
 
 
 if __name__ == "__main__":

@@ -1,15 +1,33 @@
 """Where a contender finds `transactions` and leaves `result`."""
 
 import io
+import resource
+import sys
 import tempfile
+import threading
+from contextlib import contextmanager, suppress
 
 import duckdb
+import psutil
 import psycopg
 import pyarrow as pa
 import pyarrow.csv
 
 
-class InDuckDB:
+class Place:
+    peak = 0
+
+    @contextmanager
+    def watching_memory(self):
+        yield
+        unit = 1 if sys.platform == "darwin" else 1024
+        self.peak = self.peak or resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit
+
+    def of_result(self, aggregates):
+        return self.query(f"SELECT {aggregates} FROM result")[0]
+
+
+class InDuckDB(Place):
     """The data stays in its file, read-only; the result goes to memory. No path: toy data."""
 
     def __init__(self, path, memory_limit=None):
@@ -39,7 +57,9 @@ class InDuckDB:
         self.query("CREATE TABLE result AS FROM found")
 
 
-class InPostgres:
+class InPostgres(Place):
+    _folder = None
+
     def __init__(self, url):
         self.url, self.connection = url, psycopg.connect(url, autocommit=True)
         # A contender that is timed out must not leave its statement running.
@@ -50,6 +70,32 @@ class InPostgres:
     def query(self, sql):
         cursor = self.connection.execute(sql)
         return cursor.fetchall() if cursor.description else []
+
+    def result_file(self):
+        self._folder = self._folder or tempfile.TemporaryDirectory()
+        return f"{self._folder.name}/result.parquet"
+
+    def of_result(self, aggregates):
+        if not self._folder:
+            return super().of_result(aggregates)
+        return duckdb.read_parquet(self.result_file()).aggregate(aggregates).fetchall()[0]
+
+    @contextmanager
+    def watching_memory(self):
+        """The peak is that of the command's server processes, if they are on this machine."""
+        done = threading.Event()
+
+        def watch():
+            asked = "SELECT pid FROM pg_stat_activity WHERE application_name = 'apriori-sql'"
+            with psycopg.connect(self.url, autocommit=True) as connection:
+                while not done.wait(0.25):
+                    used = sum(_memory(pid) for (pid,) in connection.execute(asked))
+                    self.peak = max(self.peak, used)
+
+        threading.Thread(target=watch, daemon=True).start()
+        with super().watching_memory():
+            yield
+        done.set()
 
     def analyze(self, table):
         self.query(f"ANALYZE {table}")
@@ -85,3 +131,12 @@ class InPostgres:
             with self.connection.cursor().copy(f"COPY {name} FROM STDIN (FORMAT csv)") as copy:
                 while block := file.read(1 << 20):
                     copy.write(block)
+
+
+def _memory(pid):
+    """The bytes that a server process has to itself."""
+    with suppress(psutil.Error):
+        if (process := psutil.Process(pid)).name() == "postgres":
+            memory = process.memory_info()
+            return memory.rss - getattr(memory, "shared", 0)
+    return 0

@@ -1,4 +1,4 @@
-"""Times apriori-sql beside its peers, from a (tid, item) table to a table of rules.
+"""Times apriori-sql beside its release and its peers, from a (tid, item) table to a table of rules.
 
     python benchmarks/run.py                      # generated data only
     python benchmarks/run.py --data FOLDER real shop
@@ -8,9 +8,11 @@ Each run is a fresh process, and the contenders take turns. The best time of eac
 
 import argparse
 import json
+import os
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from dataclasses import asdict
 from math import isclose
 from pathlib import Path
@@ -19,9 +21,10 @@ from time import perf_counter
 from typing import NamedTuple
 
 import duckdb
+import release
 from contender import OTHER_QUESTIONS
 from places import InPostgres
-from workloads import FAST, SLOW, SUITES, prepared
+from workloads import PEERS, SLOW, SUITES, prepared
 
 HERE = Path(__file__).parent
 
@@ -34,10 +37,12 @@ class Run(NamedTuple):
     confidences: float
 
 
-def run_once(name, workload, place, timeout):
+def run_once(name, workload, place, timeout, arguments):
     """A Run, or why there is none."""
     command = [sys.executable, HERE / "contender.py", name, json.dumps(asdict(workload)), place]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    code = arguments.released if name == "release" else HERE.parent
+    environment = os.environ | {"PYTHONPATH": str(code)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as process:
         process.stdout.readline()
         try:
             process.wait(timeout)
@@ -58,13 +63,14 @@ def patience(name, runs, arguments):
 
 
 def compare(workload, place, arguments):
-    """Prints a line for each contender. Gives our speed-up over the fastest peer, and agreement."""
-    runs = {name: [] for name in workload.contenders}
+    """Prints a line for each contender. Gives each one's time over ours, and agreement."""
+    runs = {name: [] for name in workload.contenders if name not in arguments.without}
     for turn in range(arguments.repeats):
         for name, earlier in runs.items():
             if turn and not (isinstance(earlier[0], Run) and earlier[0].seconds < arguments.once):
                 continue
-            earlier.append(run_once(name, workload, place, patience(name, runs, arguments)))
+            timeout = patience(name, runs, arguments)
+            earlier.append(run_once(name, workload, place, timeout, arguments))
     best = {
         name: min((run for run in each if isinstance(run, Run)), default=each[0])
         for name, each in runs.items()
@@ -88,8 +94,12 @@ def compare(workload, place, arguments):
             f"{run.peak / 1e6:8,.0f} MB{run.rows:12,.0f} rows{'  differs' * differs}",
             flush=True,
         )
-    peers = [best[name].seconds for name in FAST[1:] if isinstance(best.get(name), Run)]
-    return (min(peers) / ours.seconds if peers and isinstance(ours, Run) else None), agreed
+    if not isinstance(ours, Run):
+        return {}, False
+    times = {name: run.seconds / ours.seconds for name, run in best.items() if isinstance(run, Run)}
+    if peers := [times[name] for name in PEERS if name in times]:
+        times["the fastest peer"] = min(peers)
+    return dict(list(times.items())[1:]), agreed
 
 
 def into_postgres(path, url):
@@ -115,7 +125,7 @@ def time_command(data):
 
 
 def run_suite(suite, arguments, scratch):
-    ratios, agreed = [], True
+    ratios, agreed = defaultdict(list), True
     for workload in SUITES[suite]:
         if arguments.only and workload.data not in arguments.only:
             continue
@@ -128,15 +138,17 @@ def run_suite(suite, arguments, scratch):
             url = f"{arguments.postgres}{joiner}options=-csearch_path%3Dapriori_benchmark"
             database = into_postgres(path, url)
             try:
-                ratio, same = compare(workload, url, arguments)
+                times, same = compare(workload, url, arguments)
             finally:
                 database.query("DROP SCHEMA apriori_benchmark CASCADE")
         else:
-            ratio, same = compare(workload, str(path), arguments)
-        ratios += [ratio] * bool(ratio)
+            times, same = compare(workload, str(path), arguments)
+        for name, ratio in times.items():
+            ratios[name].append(ratio)
         agreed &= same
-    if ratios:
-        print(f"\n{suite}: {geometric_mean(ratios):.2f}x the fastest peer (geometric mean)")
+    print(f"\n{suite}: the geometric mean of each one's time over the first line's")
+    for name, each in ratios.items():
+        print(f"  {name:<18}{geometric_mean(each):8.2f}x, of {len(each)}")
     return agreed
 
 
@@ -147,6 +159,8 @@ def main():
     parser.add_argument("suites", nargs="*", help=f"of {', '.join(SUITES)}, cli")
     parser.add_argument("--data", help="a folder with NAME.dat, NAME.dat.gz or NAME.duckdb files")
     parser.add_argument("--only", action="append", help="only this data set; repeatable")
+    parser.add_argument("--without", action="append", default=[], help="a contender; repeatable")
+    parser.add_argument("--release", default=release.COMMIT, metavar="COMMIT", help="to compare")
     parser.add_argument("--postgres", metavar="URL", help="a database for a scratch schema")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--once", type=float, default=12, help="do not repeat a run this long")
@@ -158,6 +172,7 @@ def main():
         parser.error(f"no suite named {unknown.pop()}")
     print("Each line: time, its ratio to the first line's, peak memory, rows.")
     with tempfile.TemporaryDirectory() as scratch:
+        arguments.released = release.export(arguments.release, scratch)
         agreed = [run_suite(suite, arguments, scratch) for suite in suites if suite != "cli"]
     if "cli" in suites:
         time_command(arguments.data)

@@ -10,6 +10,7 @@ import argparse
 import json
 import logging
 import os
+import sys
 import tempfile
 from collections import Counter
 from fractions import Fraction
@@ -19,10 +20,9 @@ from time import perf_counter
 from urllib.request import urlopen
 
 import duckdb
+import release
 from pyspark.ml.fpm import FPGrowth
 from pyspark.sql import SparkSession
-
-import apriori_sql
 
 WARM_UP_BASKETS = 5_000
 
@@ -40,6 +40,8 @@ class StageLabels(logging.Handler):
 
 
 def ours(spark, table, baskets, min_count):
+    import apriori_sql
+
     with apriori_sql.mine(spark, table=table, min_count=min_count, max_consequent=1) as result:
         result.rules().into("ours")
 
@@ -124,10 +126,13 @@ def main():
     parser.add_argument("--memory", default="12g", help="the JVM's heap")
     parser.add_argument("--cold", action="store_true", help="leave out the untimed runs")
     parser.add_argument("--alone", action="store_true", help="leave out MLlib")
+    parser.add_argument("--release", metavar="COMMIT", help="time that version of ours instead")
     given = parser.parse_args()
     miners = [ours] if given.alone else [ours, mllib]
     os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
     with tempfile.TemporaryDirectory(prefix="apriori-sql-benchmark-") as folder:
+        if given.release:
+            sys.path.insert(0, str(release.export(given.release, folder)))
         settings = {
             "spark.driver.memory": given.memory,
             "spark.sql.warehouse.dir": f"{folder}/warehouse",

@@ -59,11 +59,13 @@ GENERATED = {
     f"{_zipf(40_000, 'range', '5')} FROM range(150000) ORDER BY tid",
     "users": f"SELECT DISTINCT range % 400 AS tid, {_zipf(30_000, 'range', '6')} AS item "
     "FROM range(1200000) WHERE item > 500 ORDER BY tid",
+    "shop400k": f"{_MEDIUM} ORDER BY tid",
     "shop": f"{shop(3_200_000)} ORDER BY tid",
     "shop-10x": f"{shop(32_000_000)} ORDER BY tid",
 }
 
-FAST = ("ours", "fpgrowth", "eclat", "rusket")
+PEERS = ("fpgrowth", "eclat", "rusket")
+FAST = ("ours", "release", *PEERS)
 SLOW = ("mlxtend", "efficient-apriori", "k-way")
 REAL = {
     "retail": "0.05%",
@@ -81,6 +83,7 @@ UNSEEN = {
     "clicks": "0.1%",
     "users": "18%",
 }
+SMALL_SHOP = [("shop400k", "0.05%"), ("shop400k", "0.5%")]
 _KINDS = [{}, {"kind": "closed"}, {"kind": "maximal"}]
 
 SUITES = {
@@ -93,11 +96,11 @@ SUITES = {
         Workload("shop", "0.05%", ("ours",), options={"memory_limit": "500MB"}),
     ],
     "scale": [
-        Workload(data, "0.05%", ("ours",), options={"memory_limit": "4GB"})
+        Workload(data, "0.05%", ("ours",), options={"memory_limit": "1GB"})
         for data in ("shop", "shop-10x")
     ],
     "kinds": [
-        Workload("mushroom", "5%", FAST[:3], job="itemsets", options=kind) for kind in _KINDS
+        Workload("mushroom", "5%", FAST[:4], job="itemsets", options=kind) for kind in _KINDS
     ],
     "selection": [
         Workload("shop", "0.05%", ("ours", "one-product")),
@@ -108,9 +111,23 @@ SUITES = {
     ],
     "segments": [Workload("generated", "1%", ("ours", "segments", "value", "taxonomy"))],
     "postgres": [
-        Workload(*case, ("ours", "work-schema", "k-way", "mlxtend"), "postgres")
-        for case in REAL.items()
+        *(
+            Workload(*case, ("ours", "release", "temporary", "k-way"), "postgres")
+            for case in REAL.items()
+        ),
+        *(
+            Workload(*case, ("ours", "release", "temporary", "one-process"), "postgres")
+            for case in SMALL_SHOP
+        ),
     ],
+    "postgres-shapes": [
+        Workload(*case, ("ours", "release"), "postgres") for case in UNSEEN.items()
+    ],
+    "read-only": [
+        Workload(*case, ("to-file", "read-only"), "postgres")
+        for case in (*REAL.items(), *SMALL_SHOP)
+    ],
+    "postgres-shop": [Workload("shop", "0.05%", ("ours",), "postgres")],
     "pull": [Workload("shop", "0.05%", ("pull", "fpgrowth"), "postgres")],
 }
 
