@@ -3,7 +3,9 @@
 import json
 import sys
 from fractions import Fraction
+from importlib import import_module
 from math import ceil
+from pathlib import Path
 from time import perf_counter
 
 import kway
@@ -22,6 +24,25 @@ PEERS = {
 OTHER_QUESTIONS = ("one-product", "segments", "taxonomy")
 # On PostgreSQL these run as the command does. `temporary` is the library, on a caller's connection.
 COMMANDS = ("ours", "release", "one-process", "to-file", "read-only")
+
+
+def load_modules(engine):
+    """Import now what a run would import as it goes. Versions differ in their modules."""
+    import apriori_sql
+
+    unused = (
+        "__main__",
+        "spark",
+        "report",
+        "notebook",
+        "workbook",
+        *["postgres"] * (engine != "postgres"),
+    )
+    root = Path(apriori_sql.__file__).parent
+    for file in root.rglob("*.py"):
+        parts = file.relative_to(root.parent).with_suffix("").parts
+        if set(parts).isdisjoint(unused):
+            import_module(".".join(parts).removesuffix(".__init__"))
 
 
 def command(name, workload, database):
@@ -86,16 +107,11 @@ def prepare(name, workload, database):
         toy.write(mine(toy, lambda baskets: 2, workload.job))
         return lambda: database.write(mine(database, min_count_of, workload.job, **options))
 
-    import apriori_sql.engines.duckdb.engine
-    import apriori_sql.rows
     from apriori_sql import mine
 
-    if workload.engine == "postgres":
-        import apriori_sql.engines.postgres.engine
-        import apriori_sql.statements.translation  # noqa: F401
-
-        if name in COMMANDS:
-            return command(name, workload, database)
+    load_modules(workload.engine)
+    if workload.engine == "postgres" and name in COMMANDS:
+        return command(name, workload, database)
 
     options["table"] = "transactions"
     if workload.support != "top":

@@ -146,7 +146,7 @@ class Postgres(Server):
         """Only there can other processes read the work tables."""
         self._schema = schema
         self._workers, sharing = parallel.allowed(self.session, self._options.threads)
-        self.planning |= sharing
+        self.planning = settings.planning(self._options, processes=self._workers + 1) | sharing
         self._settings |= self.planning
         self.session.set(self.planning)
 

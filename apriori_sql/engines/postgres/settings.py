@@ -31,13 +31,13 @@ TEMP_BUFFERS_KB = 256 * 1024
 _SHARES = 8
 
 
-def planning(options: Execution, inline: bool = False) -> dict[str, str]:
+def planning(options: Execution, inline: bool = False, processes: int = 1) -> dict[str, str]:
     settings = PLANNING.copy()
     if options.threads:
         settings["max_parallel_workers_per_gather"] = str(min(options.threads - 1, 1024))
     if options.memory_limit or inline:
         # As one statement, all steps hold their memory at once.
-        shares = _SHARES * (8 if inline else 1) * (options.threads or 1)
+        shares = _SHARES * (8 if inline else 1) * (options.threads or processes)
         share = _kilobytes(options.memory_limit or "2GB") // shares
         settings["work_mem"] = f"{max(share, 64)}kB"
     return settings
