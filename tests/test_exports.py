@@ -86,6 +86,14 @@ RAGGED = "tea,jam\ntea,jam,rye\nrye\n"
         ('"","items"\n"1","{tea,jam}"\n"2","{tea,jam,rye}"\n"3","{rye}"\n', {}, "header"),
         ('"V1","V2","V3"\ntea,jam,NA\ntea,jam,rye\nrye,NA,NA\n', {"missing": "NA"}, "header"),
         ("Name,Item 1,Item 2,Item 3\nAnn,tea,jam,\nBo,tea,jam,rye\nCy,rye,,\n", {}, "3 columns"),
+        ("{tea;jam}\n{tea;jam;rye}\n{rye}\n", {}, "no rows"),
+        ("[tea jam] \n[tea jam rye]\n[rye]\n", {"delimiter": "space"}, "no rows"),
+        (ORDERS + "All lines,6,7\n", NAMED, "1 row of totals"),
+        (
+            ("Row Labels,tea,jam,rye,Yhteensä\n" + PIVOT + "Yhteensä,3,2,2,7\n").replace(",", "\t"),
+            {},
+            "totals column Yhteensä",
+        ),
         (zstd.compress(RAGGED.encode()), {}, "no rows"),
         (zstd.compress(ORDERS.encode()), NAMED, "no rows"),
     ],
@@ -206,6 +214,21 @@ def test_codes_padded_with_nan(tmp_path, rows):
     frame.to_csv(tmp_path / "c.csv", index=False, header=False)
     for given in (frame, frame.to_numpy().tolist(), *tmp_path.glob("*.csv")):
         assert read(given)[0] == list(map(set, rows))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("POST,DOT,M\n85123A,71053,\n71053,,\n22752,71053,21730\n", "--no-header"),
+        ("a,b,c\n101,102,103\n101,,\n102,,\n", "--header"),
+        ("order,product\n1.0,tea\n1,jam\n", "--keep 1.0"),
+        ("T1 {a,b}\nT2 {a}\nT3 {c,a,b}\n", "split wrongly"),
+        ("customer,product\nann,tea\n,jam\nbo,tea\n,rye\nann,oat\n", "--no-fill-down"),
+    ],
+)
+def test_doubt_is_a_question(file, text, message):
+    with pytest.raises(InputError, match=message):
+        lines_of(file(text))
 
 
 def test_a_pivot_frame_with_margins():

@@ -217,7 +217,13 @@ def _is_header(row: list[str], body: Sample, hints: Hints) -> bool | None:
         return True
     if spans and not recurs and count_up([c for c in cells if re.fullmatch(r"\D+\d+", c)]):
         return True
-    marks = {form(cell) for cell in {cell for other in body for cell in other[1:]} if cell}
+    later = {cell for other in body for cell in other[1:] if cell}
+    marks = set(map(form, later))
+    # Baskets have no gaps between their items, and an item may come first or later.
+    gaps = any(not a and b for other in body for a, b in pairwise(other))
+    moves = len(named) == width and later & {*coded[0]} and not are_flags(marks)
+    if moves and spans and not (is_full or gaps or familiar):
+        return None
     flags = width > 2 and are_flags(marks) and not are_flags(map(form, row[1:]))
     amounts = marks <= {"yes", "no", "number"} and not any(map(is_code, row[1:]))
     if is_table and marks and (keyed or flags or amounts):
@@ -227,8 +233,7 @@ def _is_header(row: list[str], body: Sample, hints: Hints) -> bool | None:
         return True
     if recurs or len(named) < len(coded):
         return False
-    # Baskets have no gaps between their items, and seldom several items that no other has.
-    gaps = any(not a and b for other in body for a, b in pairwise(other))
+    # Among many baskets, one of several items that no other has is odd.
     odd = familiar == len(cells) or (spans and (gaps or (width > 2 and len(body) > 20)))
     return None if odd or is_full else False
 

@@ -1,7 +1,7 @@
 """Decides how a table holds its baskets. Where several readings fit, it asks."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ..engines.base import Engine
@@ -73,8 +73,7 @@ class _Inference:
             return self._name_without_header()
         slots = not self.item and (vocabulary.item_slots(self.free) or self._is_padded())
         if slots or len(self.kinds) == 1:
-            flags = are_flags(form for n in self._rest("onehot") for form in self.surveys[n].said)
-            return "onehot" if flags and not item and self._is_onehot() else "basket"
+            return "onehot" if not item and self._are_flags(self._rest("onehot")) else "basket"
         if len(self.kinds) == 2 and not self.item and self._is_onehot_pair():
             return "onehot"
         if tid and item:
@@ -111,7 +110,7 @@ class _Inference:
             return "basket"
         separator = self._separator(item)
         keys = set(zip(*(self.raw.cells[name] for name in tid), strict=True))
-        if not separator or (len(keys) < len(self.raw.sample) and separator != "["):
+        if not separator or len(keys) < len(self.raw.sample):
             return "long"
         if self._plainly_lists(item):
             return "basket"
@@ -142,36 +141,40 @@ class _Inference:
         names = [name for name in self.free if name not in ids]
         if not (names and vocabulary.count_up(list(map(self.raw.title, names)))):
             return False
-        rows = list(zip(*(self.raw.cells[name] for name in names), strict=True))
+        first, second, *others = ({c.removesuffix(".0") for c in self.raw.cells[n]} for n in names)
+        return bool(others or first & second) and self._ends_in_blanks(names)
+
+    def _ends_in_blanks(self, names: Sequence[str]) -> bool:
+        rows = zip(*(self.raw.cells.get(name, ()) for name in names), strict=True)
         blanks = [[cell in ("", "nan", "NA") for cell in row] for row in rows]
-        mixed = len(names) > 2 or not {row[0] for row in rows}.isdisjoint(row[1] for row in rows)
-        return mixed and any(map(any, blanks)) and all(row == sorted(row) for row in blanks)
+        return any(map(any, blanks)) and all(row == sorted(row) for row in blanks)
 
     def _is_onehot_pair(self) -> bool:
         if self.raw.columns[1].kind == "boolean":
             return True
         plain = not self.raw.format or names_item(self.raw.columns[1].name)
-        return not plain and are_flags(f for survey in self.surveys.values() for f in survey.said)
+        return not plain and self._are_flags(self.kinds)
 
     def _is_onehot(self) -> bool:
         if "array" in self.kinds.values():
             return False
         names = self._rest("onehot")
         surveys = [self.surveys[name] for name in names]
-        said = {form for survey in surveys for form in survey.said}
-        if said and are_flags(said):
+        if self._are_flags(names):
             return True
         # Quantities: most items are absent from many baskets. A blank says so better than a 0.
         absent = [2 * survey.forms[""] + survey.forms["no"] for survey in surveys]
         titles = list(map(self.raw.title, names))
         if any(map(vocabulary.is_familiar, titles)) or vocabulary.are_positions(titles):
             return False
-        if not (said and any(absent) and all(survey.has_amounts for survey in surveys)):
+        if not (any(absent) and all(survey.has_amounts for survey in surveys)):
             return False
         if self.raw.index or (self.raw.format and totals_column(self.raw, self._wide("onehot"))):
             return True
         cells = sum(survey.forms.total() for survey in surveys)
-        return 2 * sum(map(bool, absent)) >= len(absent) and sum(absent) >= 0.4 * cells
+        sparse = 2 * sum(map(bool, absent)) >= len(absent) and sum(absent) >= 0.4 * cells
+        # Numeric codes that are padded look much the same.
+        return sparse and not self._ends_in_blanks(names)
 
     # Which columns
 
@@ -266,7 +269,7 @@ class _Inference:
             if not (single and (is_blank or vocabulary.names_id(name))):
                 continue
             # A shop may sell tickets.
-            if layout != "onehot" or self.surveys[name].is_key or not self._has_flags(name):
+            if layout != "onehot" or self.surveys[name].is_key or not self._are_flags([name]):
                 return (name,)
         if layout != "onehot" or first in self._filtered:
             return ()
@@ -274,10 +277,11 @@ class _Inference:
         # A few different numbers may be quantities, unless only this column is never absent.
         stands_out = not survey.forms["no"] and any(forms[""] or forms["no"] for forms in rest)
         plain = stands_out or survey.filled >= 10 or not survey.has_amounts
-        return (first,) if survey.is_key and plain and not self._has_flags(first) else ()
+        return (first,) if survey.is_key and plain and not self._are_flags([first]) else ()
 
-    def _has_flags(self, name: str) -> bool:
-        return are_flags(self.surveys[name].said)
+    def _are_flags(self, names: Iterable[str]) -> bool:
+        said = {form for name in names for form in self.surveys[name].said}
+        return bool(said) and are_flags(said)
 
     def _lists(self, names: Sequence[str]) -> list[str]:
         arrays = [name for name in names if self.kinds[name] == "array"]

@@ -7,6 +7,7 @@ from ..errors import InputError
 from ..ingest.raw import question
 from ..ingest.vocabulary import TOTAL
 from ..options import Reading
+from ..statements import union
 from .transactions import Transactions
 
 # As programs write them. NONE and Na may be products.
@@ -19,7 +20,7 @@ CHECKED_LINES = 1_000_000
 _FAULTS = {
     "list": "Items such as {} look like lists that were split wrongly. Put each list in one "
     "cell, in brackets, and name it with --layout basket --item COLUMN",
-    "number": "The item {} is also written without its decimals. Write both in one way",
+    "number": "{} is also written without its decimals. Write both in one way",
 }
 
 
@@ -29,21 +30,17 @@ def check_outcome(lines: Transactions, baskets: int, options: Reading) -> None:
     first = dialect.select(lines.rows, limit=CHECKED_LINES)
     placeholders = dialect.literals(PLACEHOLDERS)
     suspects = []
-    for column in engine.columns(first):
-        if column.kind == "text" and column.name in lines.tid:
-            named = f"{column.name} IN ({placeholders})"
-            suspects += engine.fetch(dialect.select(first, f"DISTINCT 'tid', {column.name}", named))
-    if lines.item_kind == "text":
-        total = dialect.literal(TOTAL)
-        suspects += engine.fetch(
-            dialect.step(
-                "layouts/suspects",
-                lines=first,
-                placeholders=placeholders,
-                total=total,
-                baskets=baskets,
-            )
-        )
+    for name in (column.name for column in engine.columns(first) if column.kind == "text"):
+        probes = [dialect.step("layouts/twice", name=name, lines=first)]
+        if name == "item":
+            bound = {"placeholders": placeholders, "total": dialect.literal(TOTAL)}
+            probes.append(dialect.step("layouts/suspects", lines=first, baskets=baskets, **bound))
+        elif name in lines.tid:
+            stands_in = f"{name} IN ({placeholders})"
+            probes.append(dialect.select(first, f"DISTINCT 'tid', {name}", stands_in))
+        else:
+            continue
+        suspects += engine.fetch(union(probes))
     suspects = [(kind, text) for kind, text in suspects if text not in options.keep]
     suspects = [(k, text) for k, text in suspects if k == "tid" or text not in options.exclude]
     keep = _repeated("--keep", [text for _, text in suspects])

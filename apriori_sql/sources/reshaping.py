@@ -56,7 +56,7 @@ class _Wide:
         if layout.guessed_tid and not self._names_each_row():
             names = " --tid ".join(layout.tid)
             engine.journal.notice(
-                f"Each row is a basket, though some share a {' and '.join(layout.tid)} or have "
+                f"Each row is a basket, though some share their {' and '.join(layout.tid)} or have "
                 f"none. To merge rows that share one, give --tid {names}."
             )
             self.tid = []
@@ -196,7 +196,9 @@ class _Wide:
     def _split(self, column: Column, separator: str) -> str:
         cell = self.dialect.quote(column.name)
         file = "layouts/bracketed" if separator == "[" else "layouts/split"
-        split = self.dialect.step(file, cell=cell, separator=self.dialect.literal(separator))
+        # In brackets, spaces separate items only if the user says so.
+        mark = " " * (self.options.delimiter == " ") if separator == "[" else separator
+        split = self.dialect.step(file, cell=cell, separator=self.dialect.literal(mark))
         return " ".join(split.text.removeprefix("SELECT").strip().split("\n")).replace("\0", "\n")
 
     def _names_each_row(self) -> bool:

@@ -8,7 +8,7 @@ from math import isclose
 
 from ..engines.duckdb import DuckDB
 from ..ingest.raw import RawTable, counted, question
-from ..ingest.vocabulary import TOTAL, is_code, is_total, names_basket
+from ..ingest.vocabulary import TOTAL, is_code, is_number, is_total, names_basket
 from ..options import Reading
 from .layout import Layout
 
@@ -67,13 +67,17 @@ class Spreadsheet:
             return raw if amid else self._without(raw, self._says_total(name))
         if not (items := raw.cells.get(layout.items[0])):
             return raw
-        ids = [id for id, item in zip(ids, items, strict=True) if id and item and not is_total(id)]
+        named = [item and not is_number(item) for item in items]
+        kept = named if sum(map(bool, named)) > len(items) / 2 else items
+        ids = [id for id in compress(ids, kept) if id and not is_total(id)]
+        coded = bool(ids) and all(map(is_code, ids))
         is_label = dialect.step(
             "layouts/totals",
             total=self._says_total(name),
             tid=tid,
             item=dialect.cast(dialect.quote(layout.items[0]), "TEXT"),
-            coded=bool(ids) and all(map(is_code, ids)),
+            coded=coded,
+            counts=coded and kept is named,
         ).sql.removeprefix("SELECT")
         found = self.engine.fetch(dialect.select(typed.rows, "1", is_label, limit=1))
         return self._without(raw, is_label) if found else raw

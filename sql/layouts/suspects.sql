@@ -4,7 +4,7 @@ WITH items AS MATERIALIZED (
     item,
     count(*) AS n,
     rank() OVER (ORDER BY count(*) DESC) AS place,
-    regexp_full_match(item, '\w*[[{(][^]})]*') AS opens,
+    regexp_full_match(item, '.*[{([][^]})]*') AS opens,
     regexp_full_match(item, '[^[{(]*[]})]+') AS closes,
     regexp_full_match(item, '''.*''|".*"|\[.*,.*\]|\{.*,.*\}') AS enclosed
   FROM :lines AS lines
@@ -20,8 +20,4 @@ SELECT 'list', min(item) FILTER (opens OR enclosed) FROM items
 HAVING
   least(coalesce(sum(n) FILTER (opens), 0), coalesce(sum(n) FILTER (closes), 0)) > sum(n) / 100
   OR count(*) FILTER (enclosed) > greatest(1, count(*) / 2)
-UNION ALL
-SELECT 'number', min(item) FROM items
-WHERE regexp_extract(item, '^(-?\d+)\.0+$', 1) IN (SELECT item FROM items WHERE item <> '')
-HAVING count(*) > 0
 ORDER BY ALL
