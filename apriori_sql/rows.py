@@ -77,7 +77,8 @@ class Rows:
 
     def _repr_html_(self) -> str | None:
         try:
-            return notebook.rows_html(self.kind, self.columns, self.head(notebook.ROWS), len(self))
+            best = self.head(notebook.ROWS)
+            return notebook.rows_html(self.kind, self.columns, self.figures, best, len(self))
         except InputError:
             # The result is closed, and the notebook shows `repr` instead.
             return None

@@ -1,12 +1,12 @@
 """The program as typer knows it."""
 
 from collections.abc import Container
+lazy from importlib.metadata import version
 
 import typer
 
 from .commands import COMMANDS
 from .parameters import Sectioned, command
-lazy from importlib.metadata import version
 
 
 def program(arguments: Container[str]) -> typer.Typer:

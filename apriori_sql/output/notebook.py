@@ -5,14 +5,15 @@ from typing import Any
 
 from ..journal import Level
 from .markup import render
-from .text import figures
 
 ROWS = 10
 
 
-def rows_html(kind: str, columns: list[str], best: list[dict[str, Any]], length: int) -> str:
+def rows_html(
+    kind: str, columns: list[str], figures: list[str], best: list[dict[str, Any]], length: int
+) -> str:
     return render(
-        "rows.html", kind=kind, columns=columns, figures=figures(columns), rows=best, length=length
+        "rows.html", kind=kind, columns=columns, figures=figures, rows=best, length=length
     )
 
 

@@ -3,9 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Sequence
 from decimal import Decimal
-from itertools import pairwise
 from typing import Any
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -15,7 +13,6 @@ _PASSWORDS = (
     re.compile(r"(?i)(\b(?:password|pwd)\s*(?:=|:=|=>)\s*')[^']+"),
 )
 _AMBIGUOUS = re.compile(r',|^["\[\s]|\s$|^$')
-_ITEMS = ("items", "item", "antecedent", "consequent", "related", "substitute", "method")
 CODES = ("item_code", "item_codes", "antecedent_codes", "consequent_codes")
 
 
@@ -29,23 +26,6 @@ def without_passwords(text: str) -> str:
     for pattern in _PASSWORDS:
         text = pattern.sub(r"\1***", text)
     return text
-
-
-def keys(columns: Sequence[str]) -> Sequence[str]:
-    """The segment or tid columns, which come first, and are names even when they are numbers."""
-    # Our own columns start with one of these pairs. A segment may have either name, but not both.
-    starts = [("items", "size"), ("antecedent", "consequent"), ("rank", "item")]
-    starts += [("item", "rank"), ("item", "item_name"), ("items", "count"), ("method", "baskets")]
-    return columns[: next(place for place, pair in enumerate(pairwise(columns)) if pair in starts)]
-
-
-def figures(columns: Sequence[str]) -> list[str]:
-    """The columns of counts, measures and amounts."""
-    return [
-        name
-        for name in columns[len(keys(columns)) :]
-        if name.removesuffix("_name") not in _ITEMS + CODES
-    ]
 
 
 def named(value: Any) -> str:
