@@ -133,6 +133,20 @@ class InPostgres(Place):
                     copy.write(block)
 
 
+@contextmanager
+def in_scratch_schema(url, lines):
+    """Gives a URL at which the DuckDB relation is the table `transactions`."""
+    url += f"{'&' if '?' in url else '?'}options=-csearch_path%3Dapriori_benchmark"
+    database = InPostgres(url)
+    database.query("CREATE SCHEMA apriori_benchmark")
+    try:
+        database.load(lines, "transactions")
+        database.query("VACUUM ANALYZE transactions")
+        yield url
+    finally:
+        database.query("DROP SCHEMA apriori_benchmark CASCADE")
+
+
 def _memory(pid):
     """The bytes that a server process has to itself."""
     with suppress(psutil.Error):

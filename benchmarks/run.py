@@ -23,7 +23,7 @@ from typing import NamedTuple
 import duckdb
 import release
 from contender import OTHER_QUESTIONS
-from places import InPostgres
+from places import in_scratch_schema
 from workloads import PEERS, SLOW, SUITES, prepared
 
 HERE = Path(__file__).parent
@@ -102,15 +102,6 @@ def compare(workload, place, arguments):
     return dict(list(times.items())[1:]), agreed
 
 
-def into_postgres(path, url):
-    database = InPostgres(url)
-    database.query("CREATE SCHEMA apriori_benchmark")
-    with duckdb.connect(path, read_only=True) as connection:
-        database.load(connection.table("transactions"), "transactions")
-    database.query("VACUUM ANALYZE transactions")
-    return database
-
-
 def time_command(data):
     groceries = next(Path(data).rglob("groceries.csv"), None) if data else None
     commands = [["--help"], ["rules", groceries, "--min-support", "0.1%", "--quiet"]]
@@ -134,13 +125,11 @@ def run_suite(suite, arguments, scratch):
             print(f"\n{workload.title}: skipped; needs {'--postgres' if path else '--data'}")
             continue
         if workload.engine == "postgres":
-            joiner = "&" if "?" in arguments.postgres else "?"
-            url = f"{arguments.postgres}{joiner}options=-csearch_path%3Dapriori_benchmark"
-            database = into_postgres(path, url)
-            try:
+            with (
+                duckdb.connect(path, read_only=True) as data,
+                in_scratch_schema(arguments.postgres, data.table("transactions")) as url,
+            ):
                 times, same = compare(workload, url, arguments)
-            finally:
-                database.query("DROP SCHEMA apriori_benchmark CASCADE")
         else:
             times, same = compare(workload, str(path), arguments)
         for name, ratio in times.items():
