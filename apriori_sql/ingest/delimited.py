@@ -3,7 +3,9 @@
 import csv
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import compress, islice, zip_longest
 from typing import Any
 
@@ -38,8 +40,9 @@ class Delimited:
         places = {name: place for place, name in enumerate(names, 1)}
         used = dict(compress(places.items(), map(any, zip_longest(self.titles, *self.sample))))
         places = used if self.header or len(used) <= 2 else places
+        rows = partial(self._rows, engine, names, list(places))
         raw = RawTable(
-            self._rows(engine, names, list(places)),
+            rows(()),
             [Column(name, "VARCHAR", "text") for name in places],
             self.sample,
             places,
@@ -51,17 +54,21 @@ class Delimited:
             skipped=self.skipped,
             delimiter=delimiter,
             header_line=self.header_line,
+            untrimmed=rows,
             lines=self._lines(engine),
             rewritten=lambda ragged: self._rewritten(engine, ragged).table(engine, **declared),
             needs_rewriting=self.irregular,
         )
         return replace(raw, **declared)
 
-    def _rows(self, engine: DuckDB, names: dict[str, str], shown: list[str]) -> Select:
+    def _rows(
+        self, engine: DuckDB, names: dict[str, str], shown: list[str], bare: Collection[str]
+    ) -> Select:
         literal, quoted = engine.dialect.literal, list(map(engine.dialect.quote, shown))
+        bare = quoted if self.syntax.verbatim else list(map(engine.dialect.quote, bare))
         return engine.dialect.step(
             "layouts/text_table",
-            cells=quoted if self.syntax.verbatim else [f"{_cleaned(c)} AS {c}" for c in quoted],
+            cells=[c if c in bare else f"{_cleaned(c)} AS {c}" for c in quoted],
             file=self._read_csv(engine, list(names), self.syntax.delimiter, '"'),
             first=quoted[0],
             all=", ".join(quoted),

@@ -69,6 +69,8 @@ class RawTable:
     # The rest is for delimited text only.
     delimiter: str | None = None
     header_line: int | None = None
+    # `rows`, but with these columns not trimmed.
+    untrimmed: Callable[[Collection[str]], Relation] | None = None
     # Each line as one array, `cells`, however long it is.
     lines: Relation | None = None
     # Gives a copy that DuckDB can read, or raises for the bad line. Told if lines may be ragged.

@@ -62,8 +62,12 @@ class Typing:
         plain = all(len(notations) == 1 and notations[0] in EXACT for notations in likely.values())
         if plain and not any(column.name in self.candidates for column in self.mentioned):
             chosen = {name: notations[0] for name, notations in likely.items()}
+            raw = self.raw
+            if raw.untrimmed and raw.untrimmed(()) == raw.rows:
+                # A padded cell would not fit either.
+                raw = replace(raw, rows=raw.untrimmed(chosen))
             try:
-                return self._store(typed(self.engine, self.raw, self.columns, chosen, True))
+                return self._store(typed(self.engine, raw, self.columns, chosen, guarded=True))
             except InputError as error:
                 if _MISFIT not in str(error):
                     raise
@@ -169,18 +173,20 @@ def typed(
     guarded: bool = False,
 ) -> RawTable:
     """The table with just these columns. If `guarded`, a cell that does not fit is an error."""
-    selected, described = [], []
+    selected, tried, described = [], ["*"], []
     for column in columns:
         sql = cell = engine.dialect.quote(column.name)
         if notation := chosen.get(column.name):
-            value, misfit = notation.value(cell), f"{cell} IS NOT NULL THEN error('{_MISFIT}')"
+            sql = notation.value(cell)
             if guarded:
-                value = f"CASE WHEN {notation.fits(cell)} THEN {value} WHEN {misfit} END"
-            sql = f"{value} AS {cell}"
+                value = f"_ap_value_{len(tried)}"
+                tried.append(f"TRY_CAST({cell} AS {notation.type}) AS {value}")
+                sql = f"if({value}::TEXT IS NOT DISTINCT FROM {cell}, {value}, error('{_MISFIT}'))"
             column = Column(column.name, notation.type, notation.kind)
-        selected.append(sql)
+        selected.append(f"{sql} AS {cell}")
         described.append(column)
-    rows = Select(engine.dialect.select(raw.rows, selected).text, "The columns that are needed.")
+    rows = engine.dialect.select(raw.rows, tried) if guarded else raw.rows
+    rows = Select(engine.dialect.select(rows, selected).text, "The columns that are needed.")
     return replace(raw, rows=rows, columns=described)
 
 
@@ -189,9 +195,7 @@ def blanked(engine: Engine, raw: RawTable, options: Reading, nan: bool = False) 
     missing, replaced = engine.dialect.literals(options.missing), []
     for column in raw.columns:
         name, type = engine.dialect.quote(column.name), column.type.removesuffix("[]")
-        nothing = {"VARCHAR": missing, "DOUBLE": nan and "'NaN'", "FLOAT": nan and "'NaN'"}.get(
-            type
-        )
+        nothing = missing if type == "VARCHAR" else nan and type in ("DOUBLE", "FLOAT") and "'NaN'"
         if nothing and column.kind != "array":
             replaced.append(f"if({name} IN ({nothing}), NULL, {name}) AS {name}")
         elif nothing and type != "VARCHAR":

@@ -15,8 +15,8 @@ PLACEHOLDERS = (
     *("NA", "N/A", "n/a", "#N/A", "<NA>", "nan", "NaN", "NaT"),
     *("NULL", "null", "None", "\\N", "(blank)", "?", "-"),
 )
-# A misreading shows in the first lines.
-CHECKED_LINES = 1_000_000
+# Misread items show in the first lines. Missing tids are often sorted last.
+CHECKED_LINES = 200_000
 _FAULTS = {
     "list": "Items such as {} look like lists that were split wrongly. Put each list in one "
     "cell, in brackets, and name it with --layout basket --item COLUMN",
@@ -37,7 +37,7 @@ def check_outcome(lines: Transactions, baskets: int, options: Reading) -> None:
             probes.append(dialect.step("layouts/suspects", lines=first, baskets=baskets, **bound))
         elif name in lines.tid:
             stands_in = f"{name} IN ({placeholders})"
-            probes.append(dialect.select(first, f"DISTINCT 'tid', {name}", stands_in))
+            probes.append(dialect.select(lines.rows, f"DISTINCT 'tid', {name}", stands_in))
         else:
             continue
         suspects += engine.fetch(union(probes))

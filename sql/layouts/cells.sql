@@ -7,4 +7,4 @@ FROM (
 WHERE
   place = 1
   OR cell IS NOT NULL
-  [[AND lower(cell) NOT IN (:absent)]]
+  [[AND CASE WHEN cell = '0' THEN false ELSE lower(cell) NOT IN (:absent) END]]

@@ -1,8 +1,8 @@
 -- A whole number that is written both with and without decimals.
-SELECT 'number' AS kind, min(:name)
+SELECT 'number' AS kind, max(:name)
 FROM :lines AS lines
-WHERE
-  suffix(:name, '.0')
-  AND regexp_full_match(:name, '-?[0-9]+[.]0')
-  AND left(:name, -2) IN (SELECT :name FROM :lines AS others)
-HAVING count(*) > 0
+WHERE ascii(:name) <= ascii('9') AND regexp_full_match(:name, '-?[0-9]+([.]0)?')
+GROUP BY split_part(:name, '.', 1)
+HAVING min(:name) <> max(:name)
+ORDER BY 2
+LIMIT 1
