@@ -65,11 +65,14 @@ class CachedCounter(Counter):
             singles=self._singles,
             level=singles,
             rising=step(
-                "cache/rising", positions=self._positions, items=items, margins=self._margins
+                "cache/rising",
+                positions=self._positions,
+                singles=self._singles,
+                margins=self._margins,
             ),
             related=ancestors and step("level/related", ancestors=ancestors, items=items),
         )
-        pairs = self._keep("pairs", wanted)
+        pairs = self._keep("wanted_2", wanted)
         words = step(
             "cache/pair_words", positions=self._positions, baskets=self.coded.baskets, pairs=pairs
         )
@@ -81,11 +84,9 @@ class CachedCounter(Counter):
         step, below, words = self.step, self._known, self._words
         if k == 3:
             pairs = {"level": level, "pairs": self._known}
-            below = step("cache/renumbered", columns="stored", words=None, **pairs)
+            below = step("cache/renumbered", columns="stored, is_busy", words=None, **pairs)
             words = step("cache/renumbered", columns="word, bits", words=words, **pairs)
-        words = step("cache/words", sets=candidates, words=words)
-        self._words = self._keep(f"words_{k}", words, instead_of=self._words)
-        sets = step(
+        wanted = step(
             "cache/candidates",
             candidates=candidates,
             below=below,
@@ -93,6 +94,9 @@ class CachedCounter(Counter):
             cache=self._cache,
             size=k,
         )
+        sets = self._keep(f"wanted_{k}", wanted)
+        words = step("cache/words", sets=sets, words=words)
+        self._words = self._keep(f"words_{k}", words, instead_of=self._words)
         return self._counts(k, sets, step("cache/gains", words=self._words))
 
     def _counts(self, k: int, sets: Relation, gains: Select) -> Select:

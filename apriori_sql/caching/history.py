@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from ..engines.base import Engine
 from ..replay import guarded
 from ..sources.transactions import Transactions
-from ..statements import Column, Relation, Select, Table
+from ..statements import Column, Relation, Select, Table, union
 
 # So much of the newest lines stays out of the cache. A late row among them costs nothing.
 OPEN_SHARE = 0.005
@@ -25,19 +25,23 @@ class Fingerprint(NamedTuple):
 
     @classmethod
     def of(cls, engine: Engine, rows: Relation, columns: Sequence[Column]) -> Self:
-        """A saved script stops unless it finds the same."""
-        step, hashed = engine.dialect.step, "0"
-        for column in columns:
-            whole = column.kind == "integer"
-            name = engine.dialect.quote(column.name)
-            hashed = step(
-                "cache/hash", seed=hashed, column=name, integer=whole, other=not whole
-            ).sql
-        found = guarded(engine, step("cache/fingerprint", rows=rows, hash=hashed))
-        return cls(*map(int, found.split()))
+        return cls(*_scanned(engine, rows, columns))
 
     def plus(self, other: Self) -> Fingerprint:
         return Fingerprint(self.rows + other.rows, self.hashes + other.hashes)
+
+
+def _scanned(
+    engine: Engine, rows: Relation, columns: Sequence[Column], ranged: str | None = None
+) -> list[int]:
+    """A fingerprint, then any range of an integer column. A saved script must find the same."""
+    step, hashed, names = engine.dialect.step, "0", list[str]()
+    for column in columns:
+        names.append(name := engine.dialect.quote(column.name))
+        kind = {"integer": column.kind == "integer", "other": column.kind != "integer"}
+        hashed = step("cache/hash", columns=names, seed=hashed, column=name, **kind).sql
+    found = guarded(engine, step("cache/fingerprint", rows=rows, hash=hashed, ranged=ranged))
+    return [int(number) for number in found.split()]
 
 
 class Period(NamedTuple):
@@ -90,9 +94,12 @@ class History:
         rows = self.lines.engine.dialect.select(self.rows, where=f"time < {self.time(cutoff)}")
         return replace(self.lines, rows=rows, excluded=())
 
+    @property
+    def _hashed(self) -> list[Column]:
+        return [self.columns[name] for name in (*self.key, "item")]
+
     def fingerprint(self, rows: Relation) -> Fingerprint:
-        columns = [self.columns[name] for name in (*self.key, "item")]
-        return Fingerprint.of(self.lines.engine, rows, columns)
+        return Fingerprint.of(self.lines.engine, rows, self._hashed)
 
     def cutoff(self, newest: Relation, lines: int) -> str | None:
         """The time from which the newest of so many lines stay open."""
@@ -113,27 +120,31 @@ class History:
     def since(self, period: Period) -> Change:
         """What has changed, once sure that the lines of the period are as they were."""
         engine, dialect = self.lines.engine, self.lines.engine.dialect
-        cutoff, gone = self.time(period.cutoff), None
-        found = kept = self.fingerprint(self.before(period.cutoff).rows)
-        if kept.rows < period.lines.rows and self.departed:
+        cutoff, earlier, gone = self.time(period.cutoff), self.before(period.cutoff).rows, None
+        ranged = "tid_1" if self.columns["tid_1"].kind == "integer" else None
+        count, hashes, *tids = _scanned(engine, earlier, self._hashed, ranged)
+        found = Fingerprint(count, hashes)
+        if count < period.lines.rows and self.departed:
             left = self.departed(f"time >= {self.time(period.first)} AND time < {cutoff}")
             gone = engine.store("gone", self.counted(left))
-            found = kept.plus(self.fingerprint(gone))
+            found = found.plus(self.fingerprint(gone))
         if found != period.lines:
             were, are = period.lines.rows, found.rows
             how = "are not as they were" if were == are else f"were {were:,} and are {are:,}"
             raise Unfit(f"the lines before {period.cutoff} {how}")
-        touched = dialect.step(
-            "cache/touched",
-            key=self.key,
-            lines=self.rows,
-            gone=gone,
-            cutoff=cutoff,
-            same_basket=self.lines.same(self.key, "changed"),
-        )
-        stored = engine.store("touched", touched)
-        new = self.fingerprint(dialect.select(stored, where=f"time >= {cutoff} OR time IS NULL"))
-        return Change(self, period, stored, gone, kept.rows, new.rows)
+
+        later = dialect.select(self.rows, where=f"time >= {cutoff} OR time IS NULL")
+        touched = new = engine.store("new", later)
+        changed = union(filter(None, (new, gone)), ", ".join(self.key))
+        # Where tids rise with time, no changed basket has other lines, and that saves a scan.
+        among = "tid_1 BETWEEN {} AND {}".format(*tids) if tids else None
+        if engine.fetch(dialect.select(changed, "1", among, limit=1)):
+            same = self.lines.same(self.key, "changed")
+            both = dialect.step(
+                "cache/touched", new=new, kept=earlier, changed=changed, same_basket=same
+            )
+            touched = engine.store("touched", both)
+        return Change(self, period, touched, gone, count, self.fingerprint(new).rows)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from .table import CacheTable, Stored, unscripted
 # A new cache holds the sets that fall short of the support by up to this share of it.
 MARGIN = Fraction(1, 3)
 # The cache moves on once this share of the lines would no longer be counted each time.
-DUE = 0.08
+DUE = 0.055
 # With a change or a recount of more than this share of the lines, a full run is as quick.
 WORTHWHILE = 0.5
 # A larger cache would take longer to read than most runs take.

@@ -1,2 +1,3 @@
 -- The number of rows, and a sum of their hashes.
-SELECT concat(count(*), ' ', coalesce(sum(:hash), 0)) AS fingerprint FROM :rows AS fingerprinted
+SELECT concat(count(*), ' ', coalesce(sum(:hash), 0)[[, ' ', min(:ranged), ' ', max(:ranged)]]) AS fingerprint
+FROM :rows AS fingerprinted

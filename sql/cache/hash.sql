@@ -1,2 +1,2 @@
--- An expression: a hash of one more column.
-hash(hash(:seed, :column))
+-- An expression: the hash of these columns. Hashed once, a sum could miss two values that swap rows.
+hash(hash(:columns))

@@ -1,6 +1,7 @@
 -- Number the baskets of each item, on each side.
-SELECT basket, side, item, row_number() OVER (PARTITION BY item, side) - 1 AS position
+SELECT item, side, unnest(baskets) AS basket, generate_subscripts(baskets, 1) - 1 AS position
 FROM (
-  SELECT DISTINCT basket, side, item
+  SELECT item, side, array_agg(basket) AS baskets
   FROM (SELECT basket, side, unnest(items) AS item FROM :baskets AS baskets) AS lines
-) AS once
+  GROUP BY item, side
+) AS lists

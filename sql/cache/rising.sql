@@ -1,20 +1,15 @@
 -- The pairs that have gained enough to be frequent even if the cache does not hold them.
--- Only items that were added that often can be in one.
 WITH busy AS (
-  SELECT positions.basket, positions.side, positions.item, margins.min_count - margins.unseen AS slack
+  SELECT positions.basket, positions.side, singles.id, singles.segment
   FROM :positions AS positions
-  JOIN :items AS items ON items.id = positions.item
-  JOIN :margins AS margins ON margins.id = items.segment
-  WHERE positions.item IN (
-    SELECT added.item
-    FROM :positions AS added
-    JOIN :items AS items ON items.id = added.item
-    JOIN :margins AS margins ON margins.id = items.segment
-    WHERE added.side = 1 AND added.position + 1 = margins.min_count - margins.unseen
-  )
+  JOIN :singles AS singles ON singles.id = positions.item AND singles.is_busy
 )
-SELECT a.item AS parent, b.item AS last
-FROM busy AS a
-JOIN busy AS b ON b.basket = a.basket AND a.item < b.item
-GROUP BY a.item, b.item
-HAVING sum(a.side) >= min(a.slack)
+SELECT parent, last
+FROM (
+  SELECT a.id AS parent, b.id AS last, min(a.segment) AS segment, sum(a.side) AS gain
+  FROM busy AS a
+  JOIN busy AS b ON b.basket = a.basket AND a.id < b.id
+  GROUP BY a.id, b.id
+) AS gains
+JOIN :margins AS margins ON margins.id = gains.segment
+WHERE margins.unseen + gains.gain >= margins.min_count

@@ -10,7 +10,7 @@ CREATE TABLE counts (
   item VARCHAR
 );
 INSERT INTO counts VALUES
-  ('{"format": 1, "shape": "tid_1 BIGINT, item VARCHAR, time INTEGER", "depth": null, "first": "1", "cutoff": "10", "lines": [39, 365285602870641863145], "checksum": [13, 118367210976291697150]}', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+  ('{"format": 1, "shape": "tid_1 BIGINT, item VARCHAR, time INTEGER", "depth": null, "first": "1", "cutoff": "10", "lines": [39, 282037387596546845149], "checksum": [13, 134633842341540546922]}', NULL, NULL, NULL, NULL, NULL, NULL, NULL),
   (NULL, 0, 1, NULL, NULL, 18, 4, NULL),
   (NULL, 1, 2, 1, 2, 13, NULL, 'a'),
   (NULL, 1, 3, 1, 3, 13, NULL, 'b'),
