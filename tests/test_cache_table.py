@@ -204,7 +204,7 @@ def test_a_cache_in_format_1_is_read_or_renewed(db, said):  # noqa: F811
     """The files must never change."""
     db.query((STORED / "sales.sql").read_text())
     db.query((STORED / f"format-1-{db.name}.sql").read_text())
-    db.query("INSERT INTO sales VALUES (99, 'a', 11), (99, 'c', 11)")
+    db.query("INSERT INTO sales VALUES (99, 'a', 10), (99, 'c', 10)")
     uncached = night(db.connection, min_support="25%", cache=None)
     assert night(db.connection, min_support="25%") == uncached
     # DuckDB does not promise to keep its hashes.
