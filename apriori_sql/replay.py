@@ -56,6 +56,8 @@ def guided(script: str, question: str, settings: Mapping[str, str], prefix: str)
         wrapper = textwrap.TextWrapper(98, "-- ", "--   ", break_on_hyphens=False)
         # A line break in an option must not end the comment, nor a backslash continue it.
         texts = (without_passwords(" ".join(part.splitlines())) for part in parts)
+        # dbt fills in {{ ... }} in a comment too, and could not read one that is broken in two.
+        texts = (re.sub(r"{{.*?}}", lambda m: m[0].replace(" ", "\xa0"), text) for text in texts)
         wrapped = (line for text in texts for line in wrapper.wrap(text))
         return [re.sub(r"\\$", r"\\ ", line).replace("\xa0", " ") for line in wrapped]
 

@@ -144,7 +144,7 @@ def window(arguments):
         print(
             f"A full run takes {full:.2f} s, and a night {sum(nights) / NIGHTS:.2f} s: "
             f"{NIGHTS * full / sum(nights):.1f} times as fast, or "
-            f"{(NIGHTS + 1) * full / (first + sum(nights)):.1f} with the first run of {first:.2f} s."
+            f"{(NIGHTS + 1) * full / (first + sum(nights)):.1f} with a first run of {first:.2f} s."
         )
 
 

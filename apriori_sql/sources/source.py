@@ -1,5 +1,6 @@
 """An open source: its engine, and where its rows are."""
 
+import re
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -98,4 +99,7 @@ class UnseenSource(Source):
         return long_lines(self.engine, self._rows(options), (), layout, options, stable=False)
 
     def _table(self, name: str | None) -> tuple[Table, None]:
+        if name and re.fullmatch(r"\{\{[^{}]*\}\}", name):
+            # For dbt to fill in, with a name that it quotes itself.
+            return Table(name), None
         return Table(self.engine.dialect.table_name(name or "transactions")), None
