@@ -123,6 +123,13 @@ def test_random_halves_do_not_differ(duck):
     assert alarms <= 1
 
 
+def test_a_few_long_baskets_in_a_small_segment_raise_the_chosen_count(duck):
+    groups = {"retail": [{"a"}] * 20_000, "trade": [{"b", *map(str, range(40))}] * 12 + [{"b"}] * 9}
+    with compare(duck.connection, table=grouped(duck, groups), by="store", baseline="retail") as c:
+        assert [row["items"] for row in c] == [["a"], ["b"]]
+        assert c.notices[0].endswith("--min-count 20.")
+
+
 def test_selecting_does_not_change_the_test(duck):
     groups = stores(3)
     everything = changes(duck, groups, min_count=5, baseline="east")

@@ -69,14 +69,15 @@ def rivals(baskets, top=5, min_count=5, min_similarity=0.25, sharers=100):
     }
     closest = {x: sorted(ys, key=lambda y: (-ys[y], y)) for x, ys in excesses.items()}
     for x, excess in excesses.items():
-        kept = [y for y in closest[x][:20] if x in closest[y][:sharers]]
+        kept = [y for y in closest[x][:50] if x in closest[y][:sharers]]
         company[x] = {y: excess[y] / math.hypot(*map(excess.get, kept)) for y in kept}
     for x, y in permutations(singles, 2):
         a, c, both = singles[x], singles[y], pairs[x, y]
         cosine = round(sum(w * company[y].get(z, 0) for z, w in company[x].items()), 9)
         if cosine >= min_similarity and both <= a * c / n / 2:
             at_most = float(1 - oracle.fisher(both + 1, a, c, n))
-            rows.append((x, cosine, y, both, a * c / n, cosine, at_most))
+            merit = cosine * (1 - (both + 0.5) / (a * c / n + 1))
+            rows.append((x, merit, y, both, a * c / n, cosine, at_most))
     return list(best_of_each(rows, top))
 
 

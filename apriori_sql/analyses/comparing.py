@@ -1,11 +1,15 @@
 """`compare`: the itemsets or rules that set a segment apart from its baseline."""
 
+from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from statistics import NormalDist
 
 from ..errors import InputError, unknown
-from ..mining.encoding import thresholds
+from ..mining.budget import TooMany
+from ..mining.encoding import Support, thresholds
 from ..mining.lattice import Lattice, Scope
+from ..mining.miner import SEGMENT_FLOOR
 from ..options import Ranking
 from ..options.analyses import CompareCommand
 from ..run import Answer, Run
@@ -16,6 +20,8 @@ from ..selection.ranking import rank
 from ..statements import Relation, Table
 from .basis import answer, coded_baskets, fixed_columns, given_support
 
+# With no support given, at most so many sets are mined, since each is counted in every segment.
+MOST_SETS = 200_000
 SHARES = {"itemsets": "support", "rules": "confidence"}
 
 
@@ -26,7 +32,7 @@ def comparison(run: Run, options: CompareCommand) -> Answer:
     codes = CODES[kind] if run.labels else {}
     sort = options.sort or "difference"
     columns = fixed_columns(kind, run.transactions, ITEMS[kind], [*figures, "p_value"], sort, codes)
-    lattice = run.lattice(Scope(options.max_length), given_support(options))
+    lattice = _mined(run, options)
     baseline = _baseline(lattice, options.baseline)
 
     engine.journal.begin("Match the segments' itemsets")
@@ -73,6 +79,25 @@ def comparison(run: Run, options: CompareCommand) -> Answer:
         f"among {engine.size(contrasts):,} that were tested. --significant 1 shows them all."
     )
     return answer(run, lattice, selection, if_empty, options.containing)
+
+
+def _mined(run: Run, options: CompareCommand) -> Lattice:
+    scope, engine = Scope(options.max_length), run.engine
+    if support := given_support(options):
+        return run.lattice(scope, support)
+    # A support that suits the whole may not suit a small segment, if a few long baskets are alike.
+    whole = run.miner(replace(run.transactions, by_names=()))
+    before, floor = set(engine.work), SEGMENT_FLOOR
+    found = whole.at_useful_support(scope, announce=False)
+    share = found.support.share or Fraction(found.support.of(0), max(found.census.baskets, 1))
+    while True:
+        engine.drop_all_but(before)
+        support = Support(share, floor)
+        with suppress(TooMany):
+            lattice = run.miner().mine(scope, support, options.max_itemsets or MOST_SETS)
+            run.journal.notice(f"No support was given. Chose {support}.")
+            return lattice
+        floor *= 2
 
 
 def _baseline(lattice: Lattice, values: tuple[str, ...]) -> int | None:

@@ -59,8 +59,12 @@ class Sheet:
         pairs: Relation,
         figures: list[str],
         options: RelatedCommand | SubstitutesCommand,
+        best_first: str | None = None,
     ) -> Selection:
-        """The best of these rules for each item. `figures` are SQL, as in sql/measures/."""
+        """The best of these rules for each item. `figures` are SQL, as in sql/measures/.
+
+        `best_first` is an ORDER BY key that replaces the column to sort by.
+        """
         engine, columns, labels = self._run.engine, self.columns, self._run.labels
         dialect, quote = engine.dialect, engine.dialect.quote
         rows = dialect.step(
@@ -78,12 +82,13 @@ class Sheet:
         ascending = options.sort.ascending if options.sort else None
         if ascending is None:
             ascending = sort in ASCENDING or sort not in columns.figures
+        key = f"{quote(sort)}{'' if ascending else ' DESC'} NULLS LAST"
         best = dialect.step(
             "analyses/best_of_each",
             rows=rows,
             columns=[quote(name) for name in columns.shown],
             item=[*by, "item"],
-            order=[f"{quote(sort)}{'' if ascending else ' DESC'} NULLS LAST", self._other],
+            order=[best_first or key, self._other],
             condition=dialect.condition(options.filter, "--filter"),
             top=options.top,
         )

@@ -8,10 +8,13 @@ from ..statements import Table, union
 from .basis import LONG_TAIL, answer, coded_baskets, given_support
 from .sheets import Sheet, mine_pairs, pair_rules
 
-# An item is known by this many companions. More add work, and found no more split brands.
-COMPANIONS = 20
+# An item is known by this many companions.
+COMPANIONS = 50
 # A companion stands for this many items at most, or their pairs would grow as its square.
 SHARERS = 100
+# Similarity, times the share of the expected meetings that are missing. Where hardly any are
+# expected, that share says little, and is drawn towards a half.
+BEST_FIRST = "similarity * (1 - (count + 0.5) / (expected + 1)) DESC"
 FIGURES = ["count", "expected", "similarity", "p_value"]
 
 
@@ -41,6 +44,7 @@ def substitution(run: Run, options: SubstitutesCommand) -> Answer:
         step("analyses/both_ways", tested=tested),
         ["a * c / n AS expected", "similarity", "fisher_p AS p_value"],
         options,
+        None if options.sort else BEST_FIRST,
     )
     if_empty = (
         "No two items have the same companions, avoid each other and pass the other options. "

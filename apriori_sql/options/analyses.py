@@ -76,7 +76,7 @@ class RelatedCommand(Analysis):
 class SubstitutesCommand(Analysis):
     top: Option[int, int] = option("N", values.whole, "Substitutes for each item.", 5)
     sort: Sorting = option(
-        "COLUMN", values.Sort, "What makes a substitute best. Default: similarity."
+        "COLUMN", values.Sort, "Default: similarity, weighed by how seldom they meet."
     )
     min_similarity: Level = option(
         "SHARE", values.share, "Of two items' companions.", Fraction(1, 4), title=Thresholds.title
