@@ -180,11 +180,11 @@ def test_short_lists_are_filled_with_best_sellers(every_db):
         assert (len(rows), list(rows)) == (4 * len(baskets), expected)
 
 
-def test_one_basket_is_filled_from_the_rules_counts():
+def test_one_basket_is_filled_from_the_rules_counts(every_db):
     baskets = [[1, 2]] * 3 + [[3, 4]] * 4 + [[4]]
     with apriori_sql.mine(baskets, min_count=2, labels={4: "tea"}) as result:
         options = {"rules": result.rules(), "basket": [1], "fill": "popular", "top": 10**12}
-        with recommend(**options) as rows:
+        with recommend(every_db.connection, **options) as rows:
             found = [(row["item"], row["item_code"], row["confidence"]) for row in rows]
         assert found == [("2", 2, 1), ("tea", 4, None), ("3", 3, None)]
         with recommend(**options, exclude="tea") as rows:
