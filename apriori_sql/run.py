@@ -140,7 +140,7 @@ class Run:
     def check_target(self, table: str, replacing: bool) -> None:
         if replacing and self._mines and self.source.database:
             # The engine knows what these read, and a refusal should not wait for the mining.
-            _ = self.transactions, self.labels
+            _ = self.transactions
         if self.cache:
             self.cache.table.check_apart(table)
         check_target(self.source.database, table, replacing)
@@ -172,13 +172,13 @@ class Run:
 
     def select(self, kind: str, question: Question) -> tuple[Lattice, Selection]:
         """The "itemsets" or "rules" that the question asks for."""
-        rules, lines, labels = kind == "rules", self.transactions, self.labels
+        rules, lines = kind == "rules", self.transactions
         # A mistyped measure should not have to wait for the mining.
         columns_for(kind, lines, question)
 
         def select(lattice: Lattice) -> Selection:
             self.latest = lattice
-            return (select_rules if rules else select_itemsets)(lattice, question, labels)
+            return (select_rules if rules else select_itemsets)(lattice, question)
 
         if is_top_k(question):
             scope = scope_of(question, rules, self.reading)
@@ -193,10 +193,9 @@ class Run:
         self._check_baskets(lattice.census.baskets)
         rules, labelled = kind == "rules", self.reading.labels is not None
         for notice in (
-            unknown_items(self.transactions, self.lines, question, labelled),
-            labelled and unused_labels(lattice, self.labels),
-            not self.engine.size(selection.counted)
-            and why_empty(lattice, question, rules, bool(self.reading.where)),
+            unknown_items(self.transactions, self.lines, question),
+            labelled and unused_labels(lattice),
+            not self.engine.size(selection.counted) and why_empty(lattice, question, rules),
         ):
             if notice:
                 self.journal.notice(notice)
@@ -211,8 +210,8 @@ class Run:
             self.answer(selection, lattice.census.baskets, question),
             settings=self.settings(lattice.census.baskets, settled),
             lattice=lattice,
-            dictionary=dictionary(lattice, self.labels),
-            advice=partial(workable, self.miner(), lattice.scope, kind, question, self.labels),
+            dictionary=dictionary(lattice),
+            advice=partial(workable, self.miner(), lattice.scope, kind, question),
         )
 
     def answer(self, selection: Selection, baskets: int, question: Group | None = None) -> Answer:

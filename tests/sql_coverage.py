@@ -24,6 +24,7 @@ NOT_USED = {
     # Lists of formulas, not steps.
     "measures/*": "duckdb postgres spark",
     # DuckDB reads the files.
+    "forming/query": "postgres spark",
     "layouts/json_entries": "postgres spark",
     "layouts/named": "postgres spark",
     "layouts/spmf_*": "postgres spark",
@@ -31,6 +32,12 @@ NOT_USED = {
     # PostgreSQL's baskets have no repeats, and are joined in one part.
     "bitmap/distinct": "postgres spark",
     "bitmap/partition": "postgres spark",
+    # Spark has no --cache, functions or `load` into it.
+    "cache/*": "spark",
+    "layouts/rejoined": "spark",
+    "script/function": "duckdb postgres spark",
+    "script/parameters": "duckdb postgres spark",
+    "script/unchanged": "duckdb postgres spark",
     # Spark has counters of its own.
     "bitmap/count": "spark",
     "bitmap/dense_*": "spark",

@@ -239,10 +239,10 @@ def test_next_takes_the_options_about_items(db):
         assert row["consequent_value"] == sum(r[5] for r in lines if r[0] in held and r[1] in right)
 
 
-def test_an_item_may_lead_to_its_own_category(duck):
+def test_an_item_may_lead_to_its_own_category(every_db):
     lines, parents = shop(8, "abc"), {"a": "x", "b": "x"}
     general = lines + [(tid, "x", *rest) for tid, item, *rest in lines if item in parents]
-    rows = found(duck, lines, "rules", **NEXT, taxonomy=parents, value="price")
+    rows = found(every_db, lines, "rules", **NEXT, taxonomy=parents, value="price")
     assert splits(rows) == {
         sides: numbers
         for sides, numbers in next_rules(general).items()
@@ -265,7 +265,8 @@ def test_the_most_frequent_rules_about_the_next_basket(duck):
     assert [row["count"] for row in found(duck, shop(1), "rules", **options)] == best[:7]
 
 
-def test_rules_about_the_next_basket_can_be_applied(db):
+def test_rules_about_the_next_basket_can_be_applied(every_db):
+    db = every_db
     old, new = db.table(shop(1), COLUMNS), db.table(shop(2), COLUMNS)
     with mine(db.connection, table=old, **NEXT, max_length=3) as result:
         result.rules().into("saved")
@@ -282,7 +283,8 @@ def test_rules_about_the_next_basket_can_be_applied(db):
             assert {row["item"] for row in rows} == offered - (set() if again else {held})
 
 
-def test_a_trace_tells_the_two_baskets_apart(db):
+def test_a_trace_tells_the_two_baskets_apart(every_db):
+    db = every_db
     with mine(db.connection, table=db.table(shop(1), COLUMNS), **NEXT, trace=True) as result:
         assert "then a" in result.trace
 

@@ -96,7 +96,7 @@ def _learn(
     lines = formed(training, Reading(max_basket_size=largest))
     support = Support(question.min_support, question.min_count)
     lattice = run.miner(lines).within_budget(scope_of(question, True, run.reading), support)
-    selection = select_rules(lattice, question, run.labels)
+    selection = select_rules(lattice, question)
     rules = engine.store("learned", selection.rows)
     words = [
         word
@@ -105,8 +105,8 @@ def _learn(
         for word in [flag(name), *[_typed(each)] * (each is not True)]
     ]
     for notice in (
-        unknown_items(run.transactions, run.lines, question, run.labels is not None),
-        not engine.size(rules) and why_empty(lattice, question, True, False),
+        unknown_items(run.transactions, run.lines, question),
+        not engine.size(rules) and why_empty(lattice, question, True),
         f"Tested {engine.size(rules):,} rules. To use such rules, give `rules` "
         f"{shlex.join(words)}, and `recommend` --sort {_typed(question.sort)}.",
     ):

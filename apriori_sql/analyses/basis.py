@@ -63,10 +63,10 @@ def answer(
     checked = run.answer(selection, baskets)
     question, labelled = Question(containing=named), run.reading.labels is not None
     if not lattice.size:
-        if_empty = why_empty(lattice, question, False, bool(run.reading.where))
+        if_empty = why_empty(lattice, question, False)
     for notice in (
-        unknown_items(run.transactions, run.lines, question, labelled),
-        labelled and unused_labels(lattice, run.labels),
+        unknown_items(run.transactions, run.lines, question),
+        labelled and unused_labels(lattice),
         not run.engine.size(selection.counted) and if_empty,
     ):
         if notice:

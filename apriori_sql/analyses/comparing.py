@@ -36,7 +36,7 @@ def comparison(run: Run, options: CompareCommand) -> Answer:
     baseline = _baseline(lattice, options.baseline)
 
     engine.journal.begin("Match the segments' itemsets")
-    spelled = names(lattice, lattice.members, run.labels, lattice.itemsets)
+    spelled = names(lattice, lattice.members, lattice.itemsets)
     same = step("analyses/same_sets", names=spelled, itemsets=lattice.itemsets)
     sets = engine.store("same_sets", same)
     links = engine.store("links", step("analyses/links", subsets=lattice.all_subsets, sets=sets))
@@ -121,7 +121,7 @@ def _baseline(lattice: Lattice, values: tuple[str, ...]) -> int | None:
 def _segment_counts(lattice: Lattice, sets: Table) -> Table:
     """Mining knows a set's count only where it is frequent, so all are counted anew."""
     engine, step, census = lattice.engine, lattice.engine.dialect.step, lattice.census
-    items = dictionary(lattice, labels=None)
+    items = dictionary(lattice)
     shared = engine.store("shared_items", step("analyses/shared_items", dictionary=items))
     members = step(
         "analyses/shared_members",

@@ -75,7 +75,7 @@ class Sheet:
             labelled=labels is not None,
             figures=figures,
             pairs=pairs,
-            dictionary=engine.store("dictionary", dictionary(lattice, labels)),
+            dictionary=engine.store("dictionary", dictionary(lattice)),
             segments=lattice.segments if columns.by else None,
         )
         by, sort = [quote(name) for name in columns.by], columns.sort

@@ -53,7 +53,7 @@ def walk(run: Run, options: ExplainCommand) -> Walk:
     assert answer.lattice
     result = answer.selection.ordered(engine.dialect)
     ran = [statement for statement in journal.statements if statement.role == "step"]
-    names = _Names(answer.lattice, dictionary(answer.lattice, run.labels))
+    names = _Names(answer.lattice, dictionary(answer.lattice))
 
     def looked_at(name: str, statement: Statement, rows: Relation, select: Select) -> Step:
         columns = [column.name for column in engine.columns(rows)]

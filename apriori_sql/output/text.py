@@ -7,25 +7,12 @@ from decimal import Decimal
 from typing import Any
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_PASSWORDS = (
-    re.compile(r"(://[^\s/:@']*:)[^\s']+(?=@)"),
-    re.compile(r"(?i)(\b(?:password|pwd)\s*=\s*)(?:''.*?''|[^\s';&]+)"),
-    re.compile(r"(?i)(\b(?:password|pwd)\s*(?:=|:=|=>)\s*')[^']+"),
-)
 _AMBIGUOUS = re.compile(r',|^["\[\s]|\s$|^$')
-CODES = ("item_code", "item_codes", "antecedent_codes", "consequent_codes")
 
 
 def harmless(text: str) -> str:
     """Text that cannot steer a terminal: control characters are spelled out."""
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
-def without_passwords(text: str) -> str:
-    """For files that get passed on: --query may hold a connection string, as dblink takes."""
-    for pattern in _PASSWORDS:
-        text = pattern.sub(r"\1***", text)
-    return text
 
 
 def named(value: Any) -> str:

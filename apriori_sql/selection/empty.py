@@ -8,7 +8,6 @@ from ..errors import BudgetError, listing
 from ..mining.lattice import Lattice
 from ..options import Question, flag
 from ..sources.transactions import Transactions
-from ..statements import Relation
 from .rules import select_rules
 
 # A longer list of items was not typed, and need not all occur.
@@ -21,7 +20,7 @@ _NARROWING = [
 ]
 
 
-def why_empty(lattice: Lattice, options: Question, rules: bool, filtered: bool) -> str:
+def why_empty(lattice: Lattice, options: Question, rules: bool) -> str:
     engine, dialect, census = lattice.engine, lattice.engine.dialect, lattice.census
     if not census.baskets and census.lines.codes:
         return "No customer has a next basket. Check --customer, and --within if it is given."
@@ -69,16 +68,14 @@ def _best_confidences(lattice: Lattice, options: Question) -> list[float]:
         # A longer consequent never raises the confidence.
         any_confidence = Question.of(any_confidence, Question(max_consequent=1))
     try:
-        rules = select_rules(lattice, any_confidence, lattice.census.lines.naming.labels).rows
+        rules = select_rules(lattice, any_confidence).rows
     except BudgetError:
         return []
     best = lattice.engine.dialect.select(rules, "confidence", None, ["confidence DESC"], 10)
     return [confidence for (confidence,) in lattice.engine.fetch(best)]
 
 
-def unknown_items(
-    lines: Transactions, given: Transactions, options: Question, labelled: bool
-) -> str | None:
+def unknown_items(lines: Transactions, given: Transactions, options: Question) -> str | None:
     """A notice for the items named in options that the source does not have.
 
     `given` are the lines before a taxonomy added categories and took excluded items out.
@@ -110,7 +107,8 @@ def absent(lines: Transactions, names: Sequence[str]) -> list[str]:
     return [name for name in names if naming.code(name) not in codes and name not in labels]
 
 
-def unused_labels(lattice: Lattice, labels: Relation | None) -> str | None:
+def unused_labels(lattice: Lattice) -> str | None:
+    labels = lattice.census.lines.naming.labels
     if labels is None or not lattice.size:
         return None
     dialect, lines = lattice.engine.dialect, lattice.census.lines

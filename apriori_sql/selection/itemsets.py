@@ -10,7 +10,7 @@ from .ranking import Selection, rank
 from .value import value_shares
 
 
-def select_itemsets(lattice: Lattice, options: Question, labels: Relation | None) -> Selection:
+def select_itemsets(lattice: Lattice, options: Question) -> Selection:
     engine, step = lattice.engine, lattice.engine.dialect.step
     columns = columns_for("itemsets", lattice.census.lines, options)
     engine.journal.begin("Select the itemsets")
@@ -29,7 +29,7 @@ def select_itemsets(lattice: Lattice, options: Question, labels: Relation | None
         by=columns.segments,
         measures=columns.computed,
         itemsets=valued,
-        names=names(lattice, members, labels, chosen),
+        names=names(lattice, members, chosen),
         extremes=extremes if columns.needed != ["support"] else None,
         segments=lattice.segments if columns.by else None,
     )
@@ -65,7 +65,7 @@ def holding(lattice: Lattice, members: Relation, items: tuple[str, ...]) -> Sele
     )
 
 
-def dictionary(lattice: Lattice, labels: Relation | None, counted: bool = True) -> Select:
+def dictionary(lattice: Lattice, counted: bool = True) -> Select:
     """(id, item, code, count) of each frequent item, under its label if it has one."""
     dialect, lines = lattice.engine.dialect, lattice.census.lines
     items = lines.plain(lattice.items)
@@ -78,7 +78,7 @@ def dictionary(lattice: Lattice, labels: Relation | None, counted: bool = True) 
     )
 
 
-def names(lattice: Lattice, members: Relation, labels: Relation | None, sets: Relation) -> Table:
+def names(lattice: Lattice, members: Relation, sets: Relation) -> Table:
     """The item arrays of some sets."""
     # Where nearly every joined set is wanted, naming them all is cheaper than picking.
     joined = sum(level.joined for level in lattice.report[2:])
@@ -91,8 +91,8 @@ def names(lattice: Lattice, members: Relation, labels: Relation | None, sets: Re
     select = lattice.engine.dialect.step(
         "select/names",
         members=members,
-        dictionary=dictionary(lattice, labels, counted=False),
+        dictionary=dictionary(lattice, counted=False),
         sets=None if every else sets,
-        labelled=labels is not None,
+        labelled=lattice.census.lines.naming.labels is not None,
     )
     return lattice.engine.store("names", select)

@@ -18,7 +18,7 @@ from .succession import forward, movable
 from .value import value_shares
 
 
-def select_rules(lattice: Lattice, options: Question, labels: Relation | None) -> Selection:
+def select_rules(lattice: Lattice, options: Question) -> Selection:
     engine, dialect, step = lattice.engine, lattice.engine.dialect, lattice.engine.dialect.step
     columns = columns_for("rules", lattice.census.lines, options)
     engine.journal.begin("Rules")
@@ -41,7 +41,7 @@ def select_rules(lattice: Lattice, options: Question, labels: Relation | None) -
         by=columns.segments,
         measures=columns.computed,
         rules=rules,
-        names=names(lattice, lattice.members, labels, sides),
+        names=names(lattice, lattice.members, sides),
         segments=lattice.segments if columns.by else None,
     )
     return rank(engine, rows, chosen, columns, options, options.top_per_antecedent)

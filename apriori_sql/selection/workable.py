@@ -9,23 +9,20 @@ from ..errors import BudgetError
 from ..mining.lattice import Scope
 from ..mining.miner import Miner
 from ..options import Question, percent
-from ..statements import Relation
 from .itemsets import select_itemsets
 from .rules import select_rules
 
 _CONFIDENCES = (Fraction(1, 2), Fraction(1, 4), Fraction(1, 10), Fraction(0))
 
 
-def workable(
-    miner: Miner, scope: Scope, kind: str, question: Question, labels: Relation | None
-) -> list[str]:
+def workable(miner: Miner, scope: Scope, kind: str, question: Question) -> list[str]:
     """One sentence, or none. The support is the one that a run would choose for want of any."""
     engine, rules = miner.lines.engine, kind == "rules"
     before, found = set(engine.work), []
     with suppress(BudgetError):
         lattice = miner.at_useful_support(scope, announce=False)
         for asked, flags in _loosened(question) if rules else [(question, "")]:
-            selection = (select_rules if rules else select_itemsets)(lattice, asked, labels)
+            selection = (select_rules if rules else select_itemsets)(lattice, asked)
             if size := engine.size(selection.counted):
                 found = [f"With {lattice.support}{flags}, the number of {kind} is {size:,}."]
                 break
