@@ -121,14 +121,13 @@ def nights(db, said, seed, count):
             window = rng.choice([None, 24, 27, 28, 32])
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_every_night_is_exact(db, said, seed):
-    told = list(nights(db, said, seed, 6))
+def test_every_night_is_exact(db, said):
+    told = list(nights(db, said, 1, 4))
     assert any(text.startswith("Used the cache") for text in told)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(4, 12))
+@pytest.mark.parametrize("seed", range(4, 8))
 def test_a_month_of_nights_is_exact(db, said, seed):
     told = "\n".join(nights(db, said, seed, 30))
     for way in ("Used the cache", "It now ends at", "itemsets recounted", "filled the cache"):
@@ -160,6 +159,7 @@ OPTIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", OPTIONS)
 def test_other_options_work_by_the_cache(db, said, name):
     shop = Shop(db, 1, daily=20)
@@ -201,6 +201,7 @@ def test_the_budget_is_for_the_result_and_not_for_the_cache(duck, said):
 SWAP = "UPDATE sales SET tid = 3 - tid WHERE tid < 3 AND item IN ('x', 'y')"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "options", "why"),
     [

@@ -30,7 +30,7 @@ def encode_change(
     coded = CodedBaskets(engine, segments, items, *engine.store_numbered("baskets", baskets))
     is_long = dialect.expression(t"array_length(items) > {LONG_BASKET}")
     if engine.size(dialect.select(coded.stored, where=is_long)):
-        raise Unfit(f"a new basket has over {LONG_BASKET:,} lines")
+        raise Unfit(f"a new basket has over {LONG_BASKET:,} frequent items")
     return coded
 
 

@@ -11,7 +11,7 @@ FROM (
     margins.unseen,
     margins.min_count - (margins.min_count - lowered.min_count) // 4 AS highest,
     CAST(
-      (margins.unseen + 1) * (CAST(margins.baskets AS DOUBLE) / coalesce(nullif(stored_baskets, 0), greatest(margins.baskets, 1)))
+      CAST(margins.unseen + 1 AS DOUBLE) * margins.baskets / coalesce(stored_baskets, margins.baskets)
       + 4 * sqrt(CAST(margins.unseen AS DOUBLE) * :percent / 100) AS BIGINT
     ) AS needed
   FROM :lowered AS lowered
