@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from typing import Any, Self
+from typing import Any
 
 from .journal import Journal, Level
 from .options import Group, Question
@@ -19,6 +19,8 @@ from .options.commands import (
 )
 from .options.group import keywords, method_keywords
 from .options.mining import ItemsetQuestion, RuleOptions
+from .rows import Rows, View
+from .run import Answer, Run
 lazy from .analyses.backtesting import backtesting
 lazy from .analyses.companions import companions
 lazy from .analyses.comparing import comparison
@@ -35,17 +37,16 @@ lazy from .output.files import draft
 lazy from .output.trace import trace_lines
 lazy from .profiling.display import Profile
 lazy from .profiling.survey import survey
-lazy from .rows import Rows
-lazy from .run import Answer, Run
 lazy from .scripting import write_script
 lazy from .selection.question import is_top_k
 
 
-class Result:
+class Result(View):
     """The frequent itemsets of a source, kept in work tables until `close`."""
 
     def __init__(self, run: Run) -> None:
-        self._run, self._question = run, Question.of(run.options)
+        super().__init__(run)
+        self._question = Question.of(run.options)
         self._kind = "rules" if RuleOptions.of(run.options).given() else "itemsets"
         with run.working():
             _ = run.transactions, run.labels
@@ -77,22 +78,9 @@ class Result:
         return "\n".join(trace_lines(self._latest().counting, self.levels))
 
     @property
-    def notices(self) -> list[str]:
-        return self._run.journal.notices
-
-    @property
     def sql(self) -> str:
         """Every statement so far, as a script that replays."""
         return self._run.script(self._run.journal.statements, "itemsets", self._run.settings(0, {}))
-
-    def close(self) -> None:
-        self._run.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def __repr__(self) -> str:
         return f"<Result from {self._run.source.title}>"

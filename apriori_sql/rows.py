@@ -19,12 +19,34 @@ lazy from .output import notebook, workbook
 lazy from .output.report import charts, digest, page
 
 
-class Rows:
+class View:
+    """Something that a user holds of a run."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    @property
+    def notices(self) -> list[str]:
+        return self._run.journal.notices
+
+    def close(self) -> None:
+        """Drop the work tables of the run."""
+        self._run.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class Rows(View):
     """Itemsets, rules, recommendations or recounted rules: a view of one answer of a run."""
 
     def __init__(self, run: Run, ask: Callable[[], Answer]) -> None:
         """`ask` is called again if the engine has had to give up its work tables."""
-        self._run, self._engine, self._ask = run, run.engine, ask
+        super().__init__(run)
+        self._engine, self._ask = run.engine, ask
         self._epoch: int | None = None
         self._length: int | None = None
         self._publishing: list[Statement] = []
@@ -44,20 +66,6 @@ class Rows:
     @property
     def levels(self) -> Sequence[Level]:
         return self._answer.lattice.report if self._answer.lattice else []
-
-    @property
-    def notices(self) -> list[str]:
-        return self._run.journal.notices
-
-    def close(self) -> None:
-        """Drop the work tables of the run that these rows came from."""
-        self._run.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def __len__(self) -> int:
         if self._length is None:

@@ -32,9 +32,10 @@ NOT_USED = {
     # PostgreSQL's baskets have no repeats, and are joined in one part.
     "bitmap/distinct": "postgres spark",
     "bitmap/partition": "postgres spark",
-    # Spark has no --cache, functions or `load` into it.
+    # Spark has no --cache, and nothing is loaded into it.
     "cache/*": "spark",
     "layouts/rejoined": "spark",
+    # Only a script has these. test_scripts.py and test_spark.py replay them.
     "script/function": "duckdb postgres spark",
     "script/parameters": "duckdb postgres spark",
     "script/unchanged": "duckdb postgres spark",

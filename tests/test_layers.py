@@ -16,7 +16,9 @@ MODULES = {
 
 
 def test_help_loads_no_engine():
-    code = "import sys, apriori_sql.cli.app; print({'duckdb', 'sqlglot', 'psycopg'} & set(sys.modules))"
+    code = (
+        "import sys, apriori_sql.cli.app; print({'duckdb', 'sqlglot', 'psycopg'} & {*sys.modules})"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 

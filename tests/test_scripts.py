@@ -93,6 +93,15 @@ def test_a_saved_script_stops_when_the_data_has_changed(db, replay, change):
         replay(saved)
 
 
+def test_a_plain_script_is_the_textbook():
+    script = apriori_sql.sql(min_support="1%", counting="join", max_length=3, rules=False)
+    steps = script.partition("-- ====")[2]
+    assert script.count("\n") <= 200
+    assert not re.search(r"\b(SET|PRAGMA|generator|bits)\b", steps)
+    third = steps.partition("-- ==== Level 3")[2]
+    assert re.search(r"(?s)JOIN _ap_level_2 AS b .*WHERE NOT EXISTS .*GROUP BY id", third)
+
+
 def test_the_guide_says_where_each_stage_starts():
     script = apriori_sql.sql(table="lines", min_support="1%", where="a <> 'x\ny' -- z\\")
     guide, lines = script.partition("\n\n")[0], script.split("\n")

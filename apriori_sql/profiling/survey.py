@@ -58,7 +58,9 @@ def survey(run: Run) -> Profile:
         found = replace(found, advice="There are no items to mine. Check --item and --where.")
     if lines.by:
         found = with_segments(found, lines)
-    return replace(found, sql=engine.script(engine.journal.statements))
+    return replace(
+        found, sql=run.script(engine.journal.statements, "profile", run.settings(found.baskets, {}))
+    )
 
 
 def _null_tids(source: Source, lines: Transactions) -> int:
