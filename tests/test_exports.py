@@ -354,3 +354,7 @@ def test_rules_are_read_verbatim(file, duck, header, end):
         rows = source.lookup(rules, "--rules")
         assert [column.name for column in engine.columns(rows)][1:] == ["antecedent", "consequent"]
         assert {row[0] for row in engine.fetch(engine.dialect.select(rows))} == {"", "N ", None}
+
+
+def test_spmf_names_are_labels_beside_a_taxonomy(file):
+    assert shown(file("@ITEM=1=tea\n1 2\n"), taxonomy={2: 9}, roll_up=1) == {"tea": 1, "9": 1}

@@ -43,7 +43,7 @@ def pair_columns(
         given = LookupFile(given, Hints(header=header, names=named, is_lookup=True))
     else:
         options.refuse([f"{which}_header"], "applies to a file")
-    rows = source.lookup(source.labels if given is None else given, option)
+    rows = source.labels if given is None and source.labels else source.lookup(given, option)
     unseen = [Column(name, "", "other") for name in (first, chosen or second)]
     columns = engine.columns(rows) or unseen
     other = resolve_column(chosen, columns) if chosen else find_column(second, columns)
