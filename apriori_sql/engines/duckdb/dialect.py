@@ -10,7 +10,7 @@ SETTINGS = {"preserve_insertion_order": "false", "perfect_ht_threshold": str(KEY
 class DuckDBDialect(Dialect):
     name = "duckdb"
     traits = Traits(
-        bit_widths=(256, 2048), row_cost=30, word_cost=12, row_id="rowid", threaded=True
+        bit_widths=(256, 4096), row_cost=30, word_cost=12, row_id="rowid", threaded=True
     )
 
     def creation(self, name: str, sql: str) -> list[str]:
