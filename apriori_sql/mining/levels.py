@@ -53,11 +53,10 @@ def apriori(
         lattice.subsets.append(level.subsets)
         growing = _growing(lattice, search)
 
-        counted = level.candidates or level.joined
         forecast = step(
             "level/forecast",
-            candidates=counted,
-            frequent=level.frequent,
+            counted=_size(level.candidates or level.joined),
+            frequent=_size(level.frequent),
             level=growing,
             rising=bool(search),
         )
@@ -145,6 +144,10 @@ def _growing(lattice: Lattice, search: Search | None) -> Relation:
         if conditions
         else level
     )
+
+
+def _size(table: Table) -> int | str:
+    return f"(SELECT count(*) FROM {table.name})" if table.rows is None else table.rows
 
 
 def _report(k: int, joined: int, found: Forecast, seconds: float) -> Level:

@@ -1,8 +1,8 @@
 -- The size of this level, and how many sets its join will make. Also the most items
 -- that each join one parent and lose no basket: all their combinations are frequent.
 SELECT
-  (SELECT count(*) FROM :candidates AS candidates) AS counted,
-  (SELECT count(*) FROM :frequent AS frequent) AS frequent,
+  :counted AS counted,
+  :frequent AS frequent,
   CAST(coalesce(sum(siblings * (siblings - 1) // 2), 0) AS BIGINT) AS joined,
   coalesce(max(lossless), 0) AS lossless
 FROM (
