@@ -84,6 +84,8 @@ UNSEEN = {
     "users": "18%",
 }
 SMALL_SHOP = [("shop400k", "0.05%"), ("shop400k", "0.5%")]
+SERVER = ("ours", "release", "temporary")
+K_WAY_ENDS = ("retail", "fruithut")
 _KINDS = [{}, {"kind": "closed"}, {"kind": "maximal"}]
 
 SUITES = {
@@ -112,13 +114,10 @@ SUITES = {
     "segments": [Workload("generated", "1%", ("ours", "segments", "value", "taxonomy"))],
     "postgres": [
         *(
-            Workload(*case, ("ours", "release", "temporary", "k-way"), "postgres")
-            for case in REAL.items()
+            Workload(data, support, (*SERVER, *["k-way"] * (data in K_WAY_ENDS)), "postgres")
+            for data, support in REAL.items()
         ),
-        *(
-            Workload(*case, ("ours", "release", "temporary", "one-process"), "postgres")
-            for case in SMALL_SHOP
-        ),
+        *(Workload(*case, (*SERVER, "one-process"), "postgres") for case in SMALL_SHOP),
     ],
     "postgres-shapes": [
         Workload(*case, ("ours", "release"), "postgres") for case in UNSEEN.items()

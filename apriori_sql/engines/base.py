@@ -257,9 +257,9 @@ class Engine(ABC):
         self.drop(*tables)
         return whole
 
-    def store_grid(self, label: str, step: Split, rows: int) -> Table:
-        """`store_split`, for a step that counts into a grid of up to a few million cells."""
-        return self.store_split(label, step, rows)
+    def counting_in_arrays(self) -> AbstractContextManager[None]:
+        """The steps inside only count, by integer keys that may span a few million."""
+        return nullcontext()
 
     def _store_parts(self, label: str, parts: Sequence[Select]) -> Table:
         (part,) = parts

@@ -61,7 +61,8 @@ def count_baskets(lines: Transactions, totals: Select | None = None) -> Census:
     totals = totals or dialect.step(
         "prepare/segments", by=lines.by, basket=lines.by + lines.tid, lines=lines.rows
     )
-    segments = engine.store("segments", totals)
+    with engine.counting_in_arrays():
+        segments = engine.store("segments", totals)
     if lines.by:
         same = (dialect.same(f"segments.{column}", f"lines.{column}") for column in lines.by)
         rows = dialect.step(

@@ -17,7 +17,6 @@ from ...journal import Journal
 from ...options import Execution
 from ...statements import Column, Kind, Select, Table
 from ..base import Engine, Existing, Listed, Row
-from ..parts import Split
 from . import catalog
 from .dialect import KEY_BITS, SETTINGS, DuckDBDialect
 from .errors import translated
@@ -32,7 +31,7 @@ JOIN_ROWS_A_THREAD = 1_000_000
 ROW_GROUP = 122_880
 # Each arm of a union has to be planned, and to build its own hash tables.
 ROWS_AN_ARM, MOST_ARMS = 2_000, 16
-GRID_KEY_BITS = 23
+ARRAY_BITS = 23
 _KINDS: dict[Kind, str] = {
     "array": r".*\]",
     "text": "VARCHAR.*",
@@ -101,13 +100,15 @@ class DuckDB(Engine):
         arms = min(self._threads, rows // ROWS_AN_ARM + 1, MOST_ARMS)
         return arms if rows < arms * ROW_GROUP else 1
 
-    def store_grid(self, label: str, step: Split, rows: int) -> Table:
-        if not self._tuned or not rows:
-            return super().store_grid(label, step, rows)
+    @contextmanager
+    def counting_in_arrays(self) -> Iterator[None]:
+        if not self._tuned:
+            yield
+            return
         # So large an array would not do for every step: it is read by one thread, and cannot spill.
-        self.execute(f"SET SESSION perfect_ht_threshold = {GRID_KEY_BITS}")
+        self.execute(f"SET SESSION perfect_ht_threshold = {ARRAY_BITS}")
         try:
-            return super().store_grid(label, step, rows)
+            yield
         finally:
             # If the step ended a transaction, its error says more than this one would.
             with suppress(AprioriError):

@@ -1,6 +1,7 @@
 """Counting over packed transactions. The two starts differ only in how pairs get their bits."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from ...engines.parts import Part, in_parts
 from ...statements import Binding, Relation, Select, Table
@@ -43,7 +44,8 @@ def sift(coded: CodedBaskets, last_id: int | None, siblings: int, lines: int = 0
             **bindings,
         )
 
-    return Sieve(engine.store_grid("sieve", cells, lines), columns, bindings)
+    with engine.counting_in_arrays():
+        return Sieve(engine.store_split("sieve", cells, lines), columns, bindings)
 
 
 def without_repeats(coded: CodedBaskets, sieve: Sieve, pairs: int | None) -> CodedBaskets:
@@ -136,16 +138,18 @@ class SparseCounter(BitmapCounter):
             numbered = self.step("prepare/numbered", baskets=items)
             table = self._keep("numbered", numbered, instead_of=coded.stored)
             self.coded = replace(coded, stored=table, baskets=table)
-        self._bitmaps = engine.store_split("pair_bits", self._pair_bits, self._lines, rounds)
+        total = engine.size(self.coded.stored) if rounds * engine.processes(self._lines) > 1 else 0
+        bits = partial(self._pair_bits, total)
+        self._bitmaps = engine.store_split("pair_bits", bits, self._lines, rounds)
         self._held.append(self._bitmaps)
         engine.drop(self._positions)
         return self.step("bitmap/sparse_pairs", bits=self._bitmaps)
 
-    def _pair_bits(self, part: Part) -> Select:
-        """Each part has a range of the baskets, and so blocks of its own."""
+    def _pair_bits(self, total: int, part: Part) -> Select:
+        """Each part has a range of the `total` baskets, and so blocks of its own."""
         coded, sieve = self.coded, self._sieve
-        total = self.engine.size(coded.stored) if part.count > 1 else 0
         span = part.span("basket", total)
+        baskets = self.engine.dialect.select(coded.baskets, where=span) if span else coded.baskets
         positions = self.step(
             "bitmap/positions", transactions=coded.within(span), sieve=sieve.cells
         )
@@ -154,9 +158,7 @@ class SparseCounter(BitmapCounter):
         return self.step(
             "bitmap/sparse_bits",
             positions=self._positions or positions,
-            baskets=self.engine.dialect.select(coded.baskets, where=span)
-            if span
-            else coded.baskets,
+            baskets=baskets,
             sieve=sieve.cells,
             first_block=part.first(total),
             **sieve.bindings,
