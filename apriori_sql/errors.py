@@ -7,7 +7,9 @@ lazy from difflib import get_close_matches
 
 _PASSWORDS = (
     re.compile(r"(://[^\s/:@']*:)[^\s']+(?=@)"),
-    re.compile(r"(?i)(\b(?:password|pwd|token)\s*=\s*)(?:''.*?''|[^\s';&]+)"),
+    re.compile(r"(?i)(\b(?:(?:ssl)?password|pwd)\s*=\s*)(?:''.*?''|[^\s';&]+)"),
+    # Only in an address: elsewhere, `token` is a column or part of an item.
+    re.compile(r"(?i)(://[^\s']*[;?&]token=)[^\s';&]+"),
     re.compile(r"(?i)(\b(?:password|pwd)\s*(?:=|:=|=>)\s*')[^']+"),
 )
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 lazy import json
 lazy from importlib.metadata import version
 
-from .errors import InputError, without_passwords
+from .errors import InputError
 from .journal import Level, Statement
 from .output import files, frames
 from .run import Answer, Run
@@ -159,8 +159,7 @@ class Rows(View):
             return None
         made = {"made_by": f"apriori-sql {version('apriori-sql')}", "kind": self.kind}
         made["made_at"] = datetime.now(UTC).isoformat(timespec="seconds")
-        said = {name: without_passwords(text) for name, text in self.settings.items()}
-        return json.dumps(made | said | {"baskets": self.baskets}, ensure_ascii=False)
+        return json.dumps({**made, **self.settings, "baskets": self.baskets}, ensure_ascii=False)
 
     def _statements(self) -> list[Statement]:
         engine = self._engine

@@ -10,7 +10,7 @@ from glob import glob
 from pathlib import Path
 from typing import Any, Self
 
-from .errors import InputError
+from .errors import InputError, without_passwords
 from .journal import Journal, Statement
 from .mining.encoding import Support
 from .mining.lattice import Lattice, Scope
@@ -131,7 +131,8 @@ class Run:
 
     def input_files(self) -> list[Path]:
         """Every file that the run may read, which no output may overwrite."""
-        named = [name for name in self.lookups if isinstance(name, str | os.PathLike)]
+        given = *self.lookups, self.options.given().get("config")
+        named = [name for name in given if isinstance(name, str | os.PathLike)]
         for sql in filter(None, (self.reading.query, *self.reading.where)):
             named += self.engine.dialect.quoted(sql)
         patterns = (os.path.expanduser(name) for name in named)
@@ -244,7 +245,9 @@ class Run:
         """The options as text. `settled` has what the run made of some."""
         given = (self.options.given() | settled).items()
         return {"source": self.source.title, "baskets": f"{baskets:,}"} | {
-            flag(name): text for name, value in given if name != "source" and (text := _text(value))
+            flag(name): without_passwords(text)
+            for name, value in given
+            if name != "source" and (text := _text(value))
         }
 
 

@@ -2,9 +2,9 @@
 
 from .engines.registry import dialect_named
 from .engines.script import Script
-from .errors import InputError
+from .errors import InputError, without_passwords
 from .journal import script
-from .options import Question, percent
+from .options import Question, flag, percent
 from .options.commands import SqlCommand
 from .options.values import Parameter
 from .replay import guided
@@ -17,6 +17,14 @@ from .statements import Dialect, reference
 
 def write_script(options: SqlCommand) -> str:
     dialect = dialect_named(options.dialect)
+    for name, value in options.given().items():
+        # Hidden, it would make the script fail, or change what it means.
+        texts = value if isinstance(value, tuple) else [value]
+        if any(isinstance(text, str) and without_passwords(text) != text for text in texts):
+            raise InputError(
+                f"{flag(name)} seems to hold a password, and no script may. Keep it in the "
+                "database, as in a view. If it is a column's name, put that in double quotes."
+            )
     if options.function:
         return _function(dialect, options, options.function)
     run = _run(dialect, options, options.single_statement)

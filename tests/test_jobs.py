@@ -38,6 +38,8 @@ def test_config_holds_options_and_the_command_line_wins(cli, tmp_path):
         ("min-count = 2\nmin_count = 3", "a key twice"),
         ("table = ['a', 'b']", "must be one value"),
         ("min-support = 1%", "line 1"),
+        ("output = 3", "must be text"),
+        ("save-sql = 'job.toml'", "is an input"),
     ],
 )
 def test_a_mistake_in_the_config_is_an_error(cli, tmp_path, text, message):
@@ -100,9 +102,35 @@ def test_a_misplaced_address_is_not_repeated(cli, before):
     assert "hunter2" not in said and "u:***@" in said
 
 
+def test_a_script_for_any_data_is_never_changed_by_hiding():
+    script = apriori_sql.sql(min_count=1, where=["token = 1", '"pwd" = 2'], exclude="/a?token=b")
+    assert "(token = 1)" in script and "'/a?token=b'" in script and "***" not in script
+    with pytest.raises(InputError, match="--query seems to hold a password"):
+        apriori_sql.sql(min_count=1, query="SELECT * FROM dblink('sslpassword=hunter2', 'x')")
+
+
+@pytest.mark.parametrize("command", [apriori_sql.related, apriori_sql.substitutes])
+def test_a_table_that_a_filter_reads_is_not_replaced(db, command):
+    table = db.baskets(["ab", "ab", "c"])
+    db.query("CREATE TABLE lim AS SELECT 1 AS x")
+    with (
+        command(db.connection, table=table, filter="count > (SELECT x FROM lim)") as rows,
+        pytest.raises(InputError, match="read by this run"),
+    ):
+        rows.into("lim", replace=True)
+
+
+def test_a_default_does_not_outrank_the_config(tmp_path):
+    (tmp_path / "job.toml").write_text("min-confidence = 0.45")
+    options = {"next": True, "customer": "who", "time": "day"}
+    assert "confidence 45%" in apriori_sql.sql(min_count=1, config=tmp_path / "job.toml", **options)
+    assert "MACRO" in apriori_sql.sql(function="mined", **options)
+
+
 def test_a_script_keeps_no_password(db):
     query = f"SELECT * FROM {db.baskets(['ab'])} WHERE item <> 'host=h password=hunter2'"
     with apriori_sql.mine(db.connection, query=query, min_count=1) as result:
+        assert "hunter2" not in str(result.rules().settings)
         assert "hunter2" not in result.rules().sql + result.sql and "password=***" in result.sql
 
 

@@ -1,10 +1,8 @@
 """Sheets that give each item a ranked list of other items, as `related` and `substitutes` do."""
 
 from collections.abc import Sequence
-from contextlib import nullcontext
 from fractions import Fraction
 
-from ..errors import blamed
 from ..mining.budget import TooMany
 from ..mining.encoding import Support
 from ..mining.lattice import Lattice, Scope
@@ -13,7 +11,7 @@ from ..options.analyses import RelatedCommand, SubstitutesCommand
 from ..run import Run
 from ..selection.columns import Columns
 from ..selection.itemsets import dictionary
-from ..selection.ranking import ASCENDING, Selection
+from ..selection.ranking import ASCENDING, Selection, store_ranked
 from ..statements import Relation, Select
 from .basis import fixed_columns
 
@@ -92,8 +90,7 @@ class Sheet:
             condition=dialect.condition(options.filter, "--filter"),
             top=options.top,
         )
-        with blamed("--filter") if options.filter else nullcontext():
-            stored = engine.store("ranked", best)
+        stored = store_ranked(engine, best, options.filter)
         order = [*(f"{name} NULLS LAST" for name in by), "item", "rank"]
         return Selection(
             kind, dialect.select(stored), columns.shown, order, stored, ["rank", *columns.figures]

@@ -44,8 +44,11 @@ def command(run: Callable[..., None], *groups: type[Group]) -> Callable[..., Non
         typed = {
             name: _value(options[name], value) for name, value in given.items() if value is not None
         }
-        given = configured(typed.pop("config", None), options) | typed
+        given = configured(typed.get("config"), options) | typed
+        path = given.pop("config", None)
         made = [group(**{n: given[n] for n in group.options() if n in given}) for group in groups]
+        # It is read already, but no output may overwrite it.
+        vars(made[0])["config"] = path
         for group in made:
             group.check()
         run(*made)

@@ -9,6 +9,7 @@ from ..engines.base import Row
 from ..errors import InputError
 from ..journal import Level, Statement
 from ..mining.lattice import Lattice
+from ..mining.trace import traced_items
 from ..options.commands import ExplainCommand
 from ..options.mining import Question
 from ..output.text import item_list
@@ -87,8 +88,10 @@ class _Names:
 
     def __init__(self, lattice: Lattice, labelled: Relation) -> None:
         self._lattice, fetch, select = lattice, lattice.engine.fetch, lattice.engine.dialect.select
-        codes: dict[int, Any] = dict(fetch(select(lattice.items, "id, item")))
-        self._by_id = codes | dict(fetch(select(labelled, "id, item")))
+        codes: dict[int, Any] = dict(fetch(select(traced_items(lattice), "id, item")))
+        # With --next, labels would not tell the two baskets apart.
+        labels = [] if lattice.census.lines.codes else fetch(select(labelled, "id, item"))
+        self._by_id = codes | dict(labels)
         self._by_code = {code: self._by_id[id] for id, code in codes.items()}
 
     def spell(self, codes: list[Any]) -> str:

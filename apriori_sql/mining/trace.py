@@ -26,9 +26,7 @@ def level_names(
         joined=sets,
         level=lattice.levels[-1],
         members=lattice.members,
-        items=lattice.step("forming/traced", items=lines.plain(lattice.items))
-        if lines.codes
-        else lattice.items,
+        items=traced_items(lattice),
         recount=recount,
         lines=lines.rows if recount else None,
         tid=lines.tid,
@@ -37,3 +35,13 @@ def level_names(
         subsets=lattice.subsets[-1] if prunes else None,
     )
     return [Candidate(*row) for row in lattice.engine.fetch(named)]
+
+
+def traced_items(lattice: Lattice) -> Relation:
+    """(id, item). With --next, an item says which basket it is in."""
+    lines = lattice.census.lines
+    return (
+        lattice.step("forming/traced", items=lines.plain(lattice.items))
+        if lines.codes
+        else lattice.items
+    )

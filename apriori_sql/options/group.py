@@ -38,6 +38,8 @@ class Option[Given, Parsed]:
             if isinstance(value, list) and self.parse in (str, values.name):
                 raise ValueError("one value")
             vars(group)[self.name] = self.default if value is None else self.parse(value)
+        except TypeError:
+            raise InputError(f"{flag(self.name)} {value}: it must be text.") from None
         except ValueError as error:
             raise InputError(f"{flag(self.name)} {value}: it must be {error}.") from None
 
@@ -98,7 +100,7 @@ class Group:
         given = dict(zip(places, arguments, strict=False), **given)
         if "config" in known:
             given = configured(given.get("config"), known) | given
-        for name, value in given.items():
+        for name, value in (given | self.implied(given)).items():
             if name not in known:
                 if _is_option(name, Group):
                     raise InputError(f"The option {name} does not apply here.")
@@ -130,6 +132,10 @@ class Group:
             vars(group).update({n: v for n, v in vars(other).items() if own.get(n) is theirs[n]})
         group.check()
         return group
+
+    def implied(self, given: dict[str, Any]) -> dict[str, Any]:
+        """The defaults that depend on other options."""
+        return {}
 
     def check(self) -> None:
         """Refuse options that contradict each other."""

@@ -60,12 +60,11 @@ class Succession(BasketOptions):
     )
     within: Spanned = option("SPAN", span, "With --next: only if it began this soon after.")
 
-    def __init__(self, *arguments: Any, **given: Any) -> None:
-        # Hardly anything is in the next basket half the time.
+    def implied(self, given: dict[str, Any]) -> dict[str, Any]:
         unset = "min_confidence" in self.options() and given.get("min_confidence") is None
-        if unset and given.get("next"):
-            given["min_confidence"] = "10%"
-        super().__init__(*arguments, **given)
+        needed = given.get("rules") is not False and not given.get("function")
+        # Hardly anything is in the next basket half the time.
+        return {"min_confidence": "10%"} if unset and needed and given.get("next") else {}
 
     def check(self) -> None:
         super().check()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ..engines.base import Engine
 from ..errors import blamed
 from ..options import Ranking
-from ..statements import Dialect, Relation, Select
+from ..statements import Dialect, Relation, Select, Table
 from .columns import ITEMS, Columns
 
 ASCENDING = ("p_value", "imbalance", "items", "antecedent", "consequent")
@@ -61,11 +61,16 @@ def rank(
         elif top:
             narrowed = dialect.select(narrowed, shown, order=best, limit=top)
     if narrowed is not rows:
-        with blamed("--filter") if options.filter else nullcontext():
-            if options.filter:
-                # So that the engine knows which tables it reads.
-                engine.columns(narrowed)
-            counted = engine.store("ranked", Select(narrowed.text, "The rows that were asked for."))
+        asked = Select(narrowed.text, "The rows that were asked for.")
+        counted = store_ranked(engine, asked, options.filter)
         rows = dialect.select(counted)
     order = [f"{name} NULLS LAST" for name in by] + best
     return Selection(columns.kind, rows, columns.shown, order, counted, columns.figures)
+
+
+def store_ranked(engine: Engine, rows: Select, filters: tuple[str, ...]) -> Table:
+    with blamed("--filter") if filters else nullcontext():
+        if filters:
+            # So that the engine knows which tables they read.
+            engine.columns(rows)
+        return engine.store("ranked", rows)

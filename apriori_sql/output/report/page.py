@@ -70,7 +70,7 @@ def _page(digest: Digest, run: Run) -> str:
         meanings=meanings(digest.name, digest.columns),
         order=_order(digest),
         best=digest.best,
-        settings={name: without_passwords(text) for name, text in run.settings.items()},
+        settings=run.settings,
         notices=[without_passwords(notice) for notice in run.notices],
         levels=run.levels,
         timings=[(stage, len(ran), sum(s.seconds or 0 for s in ran)) for stage, ran in stages],
