@@ -91,6 +91,7 @@ def test_one_windows_symbol_is_enough(file, item):
         ("Count,Item 1,Item 2\n2,a,b\n1,a,\n", {}, numbered("ab", "a")),
         ("T1,a,b\nT2,a\nT3,c,d,e\n", {"tid": 1}, {"T1": {*"ab"}, "T2": {"a"}, "T3": {*"cde"}}),
         ("1 2 3 \n2  3\n\n70000000000\n", {}, numbered([1, 2, 3], [2, 3], [70000000000])),
+        ("0 1 2\n" * 3, {}, numbered(*[range(3)] * 3)),
         ("a b\nb c d\n", {"delimiter": " "}, numbered("ab", "bcd")),
         ("a,b\n1,0\n1,1\n0,0\n", {}, numbered("a", "ab", "")),
         (",a,b\n0,True,False\n1,False,False\n", {}, {0: {"a"}, 1: set()}),

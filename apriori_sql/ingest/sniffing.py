@@ -212,7 +212,8 @@ def _is_header(row: list[str], body: Sample, hints: Hints) -> bool | None:
     is_full = spans and usual_width(map(_filled, [row, *body]))[1] >= 0.9
     if is_table and are_positions(cells):
         # pandas leaves the title of its index blank, and pads numbers to 2.0.
-        return True if not row[0] or not any(other[-1].isdecimal() for other in body) else None
+        padded = body and not any(other[-1].isdecimal() for other in body)
+        return True if not row[0] or padded else None
     if familiar > len(cells) / 2 and (spans or (keyed and width > 1)):
         return True
     if spans and not recurs and count_up([c for c in cells if re.fullmatch(r"\D+\d+", c)]):
