@@ -136,11 +136,12 @@ class Rows(View):
         with self._working():
             self._run.check_target(table, replace)
             journal = self._engine.journal
-            journal.begin("Result")
-            first = len(journal.statements)
-            self._length = self._engine.publish(
-                self._answer.selection.rows, table, replace, self._provenance()
-            )
+            with self._run.publishing():
+                journal.begin("Result")
+                first = len(journal.statements)
+                self._length = self._engine.publish(
+                    self._answer.selection.rows, table, replace, self._provenance()
+                )
             # The script of other rows must not write this table.
             for statement in journal.statements[first:]:
                 if statement.role == "step":

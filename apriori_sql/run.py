@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
@@ -64,6 +64,7 @@ class Run:
         self._kept: Lattice | None = None
         # The lattice behind the last answer.
         self.latest: Lattice | None = None
+        self._working = False
 
     @cached_property
     def cache(self) -> Cache | None:
@@ -87,11 +88,18 @@ class Run:
                 self._epoch, self._kept = self.engine.epoch, None
                 for name in ("lines", "transactions"):
                     vars(self).pop(name, None)
-            cache = self.cache
-            yield
-            if cache:
+            cache, nested, self._working = self.cache, self._working, True
+            try:
+                yield
+            finally:
+                self._working = nested
+            if cache and not nested:
                 # Last, because the commit may cost the work tables.
                 cache.table.save()
+
+    def publishing(self) -> AbstractContextManager[None]:
+        """Brackets the writing of a result."""
+        return self.cache.table.saved_along() if self.cache else nullcontext()
 
     # What is read
 

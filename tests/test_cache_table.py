@@ -99,7 +99,8 @@ def test_the_command_writes_a_duckdb_file_and_a_script_that_replays(cli, tmp_pat
     path, script = tmp_path / "shop.duckdb", tmp_path / "run.sql"
     with duckdb.connect(path) as connection:
         Shop(DuckDatabase(connection), 1)
-    assert "both name" in cli("itemsets", path, *FLAGS, "--into", "counts", code=2).stderr
+    for name in ("counts", "main.Counts", "shop.counts", "shop.main.counts"):
+        assert "both name" in cli("itemsets", path, *FLAGS, "--into", name, code=2).stderr
     cli("itemsets", path, *FLAGS, "--min-rows", 9999, code=2)
     for way in ("did not exist yet", "Used the cache"):
         done = cli("itemsets", path, *FLAGS, "--trace", "--save-sql", script)
@@ -134,12 +135,26 @@ def test_the_script_of_each_kind_of_night_replays(db, said):  # noqa: F811
 
 def test_a_commit_that_costs_the_work_tables_does_not_cost_the_answer(postgres, postgres_url, cli):
     shop = Shop(postgres, 1)
-    cli("itemsets", postgres_url, *FLAGS, "--work-schema", "public", "--into", "found")
+    for output in (["--into", "found"], []):
+        postgres.query("DROP TABLE IF EXISTS counts")
+        done = cli("itemsets", postgres_url, *FLAGS, "--work-schema", "public", *output)
+        assert done.stderr.count("the cache") == 1
+        assert postgres.query("SELECT 1 FROM counts")
     assert postgres.query("SELECT count(*) FROM found") == [(len(expected(shop)),)]
     postgres.query("DROP TABLE counts")
     with pgbouncer(postgres_url) as url:
         assert night(url) == expected(shop)
     assert postgres.query("SELECT 1 FROM counts")
+
+
+def test_into_is_told_from_a_cache_that_does_not_exist_yet(postgres, postgres_url, cli):
+    Shop(postgres, 1)
+    done = cli("itemsets", postgres_url, *FLAGS, "--into", "public.counts", code=2)
+    assert "both name" in done.stderr
+    assert postgres.query("SELECT to_regclass('counts')") == [(None,)]
+    postgres.query("CREATE SCHEMA results")
+    cli("itemsets", postgres_url, *FLAGS, "--into", "results.counts")
+    postgres.query("DROP SCHEMA results CASCADE")
 
 
 def test_a_rolled_back_transaction_takes_the_cache_along(db, said):  # noqa: F811
@@ -188,7 +203,7 @@ def test_a_job_killed_while_it_writes_leaves_the_old_cache(postgres, postgres_ur
     assert night(postgres_url) == expected(shop)
 
 
-def test_a_cache_that_cannot_be_written_does_not_cost_the_answer(postgres, postgres_url):
+def test_a_cache_that_cannot_be_written_does_not_cost_the_answer(postgres, postgres_url, cli):
     shop = Shop(postgres, 1)
     night(postgres_url)
     shop.add(shop.basket(1))
@@ -198,6 +213,9 @@ def test_a_cache_that_cannot_be_written_does_not_cost_the_answer(postgres, postg
         with shop.mine(min_support="8%") as result:
             assert counts(result.itemsets()) == expected(shop)
             assert "was not written" in result.notices[-1]
+        impatient = f"{postgres_url}?options=-clock_timeout%3D10"
+        assert "not written" in cli("itemsets", impatient, *FLAGS, "--into", "found").stderr
+    assert postgres.query("SELECT count(*) FROM found") == [(len(expected(shop)),)]
 
 
 def test_a_cache_in_format_1_is_read_or_renewed(db, said):  # noqa: F811

@@ -1,15 +1,18 @@
 """The user's table that holds a cache: whether it is one, and reading and writing it whole."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ..engines.base import Engine, Listed, find_table
+from ..engines.server import Server
 from ..errors import AprioriError, InputError
 from ..journal import Statement
 from ..mining.lattice import Lattice
 from ..sources.source import Source
 from ..sources.target import check_writable
-from ..statements import Table
+from ..statements import Select, Table
 from .history import Fingerprint, Period, Unfit
 
 # Goes up when the rows change their meaning. A cache in another format is renewed.
@@ -65,10 +68,9 @@ class CacheTable:
 
     def check_apart(self, target: str) -> None:
         """Refuse to put a result here."""
-        dialect, listed = self.engine.dialect, self._find(self.name)
-        fold = str if dialect.case_sensitive else str.lower
-        same_name = fold(dialect.table_name(target)) == fold(dialect.table_name(self.name))
-        if same_name or (listed and listed == self._find(target)):
+        names = target, self.name
+        alike = len({self.engine.dialect.table_parts(name)[-1].lower() for name in names}) == 1
+        if alike and self._place(target) == self._place(self.name):
             raise InputError(f"--cache and --into both name {target}. Give each its own table.")
 
     def pass_over(self, why: str) -> None:
@@ -117,6 +119,16 @@ class CacheTable:
         # A script that is replayed leaves the cache alone.
         unscripted(engine.journal.statements[first:])
 
+    @contextmanager
+    def saved_along(self) -> Iterator[None]:
+        """In a server, the commit of a write inside may cost the work tables, so they share it."""
+        if not (self.pending and isinstance(self.engine, Server)):
+            yield
+            return
+        with self.engine.whole():
+            self.save()
+            yield
+
     def script_from(self, stored: Stored, first: int) -> None:
         """The cache that `stored` came from will be gone, so a script reads its successor."""
         made, copy = self.engine.work[stored.rows.name], self.engine.dialect.select(self._table)
@@ -133,6 +145,18 @@ class CacheTable:
     def _find(self, name: str) -> Listed | None:
         engine = self.engine
         return find_table(engine, name, engine.tables_near(engine.dialect.table_parts(name)))
+
+    def _place(self, name: str) -> tuple[str, ...]:
+        """The database, schema and name that a table has, or would be created with."""
+        dialect, listed = self.engine.dialect, self._find(name)
+        fold = str if dialect.case_sensitive else str.lower
+        *given, table = map(fold, listed.parts if listed else dialect.table_parts(name))
+        if len(given) > 1:
+            return *given, table
+        ((*here,),) = self.engine.fetch(Select("SELECT current_database(), current_schema()"))
+        database, schema = (fold(part or "") for part in here)
+        # In DuckDB, a lone qualifier may be the database. Elsewhere that errs on the safe side.
+        return database, schema if given in ([], [database]) else given[0], table
 
     def _check_is_cache(self, table: Listed) -> None:
         """Asks the table itself: a snapshot of the catalog may show an earlier one of that name."""
