@@ -75,7 +75,7 @@ def test_rule_options(db):
             expected = test_oracle.selected_rules(baskets, 4, options | {"max_length": 3})
             assert expected and splits(result.rules(**options)) == expected
         with pytest.raises(apriori_sql.BudgetError, match="would fit"):
-            result.rules(max_rules=1)
+            result.rules(max_rules=10)
 
 
 SHARED = [

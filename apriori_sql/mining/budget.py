@@ -22,7 +22,9 @@ class TooMany(BudgetError):
 
     def __init__(self, what: str, cause: str, ways: list[str]) -> None:
         self.what, self.cause, self.ways = what, cause, ways
-        way_out = f"{' or '.join(ways)} would fit" if ways else "Raise the support"
+        way_out = (
+            f"{' or '.join(ways)} would fit" if ways else f"Raise the support, or --max-{what}"
+        )
         super().__init__(f"Too many {what}. {cause}. {way_out}.")
 
 
