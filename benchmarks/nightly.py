@@ -37,7 +37,7 @@ class Shop:
         if self.is_postgres:
             joiner = "&" if "?" in arguments.postgres else "?"
             self.database = InPostgres(
-                f"{arguments.postgres}{joiner}options=-csearch_path={SCHEMA}"
+                f"{arguments.postgres}{joiner}options=-csearch_path%3D{SCHEMA}"
             )
             self.database.query(f"CREATE SCHEMA {SCHEMA}")
             self.database.load(maker.connection.table("future"), "future")
