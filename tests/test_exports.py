@@ -94,6 +94,18 @@ RAGGED = "tea,jam\ntea,jam,rye\nrye\n"
             {},
             "totals column Yhteensä",
         ),
+        (f"```csv\n{ORDERS}```\n", NAMED, "2 comment lines"),
+        (f"```\n{RAGGED}```", {}, "2 comment lines"),
+        ('```\n"tea,jam"\n"tea,jam,rye"\nrye\n```\n', {}, "2 comment lines"),
+        (ORDERS + "Total,,7\n", NAMED | {"item": "lower(product)"}, "1 row of totals"),
+        (
+            "order,product\nA1,tea\nA1,jam\nTotal A1,2\n"
+            "A2,tea\nA2,jam\nA2,rye\nTotal A2,3\nA3,rye\n",
+            {},
+            "2 rows of totals",
+        ),
+        (f"order,tea,jam,rye,All\n{PIVOT}Summa,3,2,2,7\nSnitt,1,1,1,3\n", {}, "2 rows of totals"),
+        ("T1,tea,jam\nT2,jam,tea,rye\nT3,rye\nTotal,3\n", {"layout": "basket", "tid": 1}, "1 row"),
         (zstd.compress(RAGGED.encode()), {}, "no rows"),
         (zstd.compress(ORDERS.encode()), NAMED, "no rows"),
     ],
@@ -139,6 +151,11 @@ SHOPIFY = (
         "order,product\n1,tea\n1,jam\n1,Total\n2,tea\n2,jam\n2,rye\n2,Total\n3,rye\n3,Total\n",
         "T1,tea,jam\nT2,tea,jam,rye\nT3,rye\n",
         "tea jam\ntea jam rye\nrye\n",
+        FIRST_ONLY.replace("2,tea", ",Subtotal,3\n2,tea"),
+        FIRST_ONLY + ",Total,7\nExported by Ann,,\n",
+        f"Row Labels,tea,jam,rye,Total\n{PIVOT}(blank),,,,\n",
+        f"order,tea,jam,rye,Total\nprice,4,3,2,9\n{PIVOT}",
+        "id,tea,jam,rye\nann,1,1,0\nbo,1,1,1\ncy,0,0,1\nTotal,9,9,9\nAverage,3,3,3\n",
     ],
     ids=lambda text: text[:30],
 )
@@ -221,6 +238,10 @@ def test_codes_padded_with_nan(tmp_path, rows):
     [
         ("POST,DOT,M\n85123A,71053,\n71053,,\n22752,71053,21730\n", "--no-header"),
         ("a,b,c\n101,102,103\n101,,\n102,,\n", "--header"),
+        ("order,tea,jam,rye\nunit,kg,jar,500 g\n1,2,1,\n2,1,1,1\n3,,,1\n", "Line 2 .* units"),
+        (",tea,jam,rye\n,kg,kg,kg\n1,2,1,0\n2,1,1,1\n3,0,0,1\n", "Line 2 .* units"),
+        (f"#exported today\n{RAGGED}#end of file\n", "looks like a comment"),
+        (RAGGED.replace("\n", "\n// note\n", 1), "--keep '// note'"),
         ("order,product\n1.0,tea\n1,jam\n", "--keep 1.0"),
         ("T1 {a,b}\nT2 {a}\nT3 {c,a,b}\n", "split wrongly"),
         ("customer,product\nann,tea\n,jam\nbo,tea\n,rye\nann,oat\n", "--no-fill-down"),
@@ -229,6 +250,34 @@ def test_codes_padded_with_nan(tmp_path, rows):
 def test_doubt_is_a_question(file, text, message):
     with pytest.raises(InputError, match=message):
         lines_of(file(text))
+
+
+def test_a_late_long_basket_is_no_header(file):
+    path = file("T1,tea,jam\nT2,tea\nT3,rye,tea,jam\nTotal,3\n")
+    assert len(read(path, layout="basket")[0]) == 4
+
+
+def test_the_outcome_of_a_query_is_checked(file):
+    options = NAMED | {"query": "SELECT * FROM source"}
+    with pytest.raises(InputError, match="--missing Total"):
+        read(file(ORDERS + "Total,,7\n"), **options)
+    baskets, said = read(file(ORDERS + "Total,,7\n"), **options, missing="Total")
+    assert (baskets, "Left out 1 row" in said) == (BASKETS, True)
+    with pytest.raises(InputError, match="--no-fill-down"):
+        read(file(FIRST_ONLY), **options)
+    assert read(file(FIRST_ONLY), **options, fill_down=False)[0] == [{"tea"}, {"tea"}, {"rye"}]
+
+
+@pytest.mark.parametrize("codes", [("1.10", "1.1"), ("2E5", "20E4")])
+def test_sql_that_mentions_codes_does_not_merge_them(file, codes):
+    path = file("tid,sku,size\n" + "".join(f"1,{code},S\n" for code in codes))
+    assert baskets_of(path, item="sku || size") == {1: {code + "S" for code in codes}}
+    assert baskets_of(path, query="SELECT tid, sku AS item FROM source") == {1: set(codes)}
+
+
+def test_a_wrong_segment_is_met_with_every_column(file):
+    with pytest.raises(InputError, match="order, product, n"):
+        read(file(ORDERS), **NAMED, by="n >= '2' AS many")
 
 
 def test_a_pivot_frame_with_margins():
@@ -292,6 +341,13 @@ def test_orange(file, roles):
     path = file(f"plan\tn\twho\nbasic plus\td\ts\n{roles}\nbasic\t1\tAnn\n?\t2\tBo\n", "a.tab")
     assert read(path)[0] == [{"plan=basic", "n=1"}, {"n=2"}]
     assert read(file("tea=2, jam\ntea, jam=0.5, rye\nrye, oat=0\n", "a.basket"))[0] == BASKETS
+
+
+@pytest.mark.parametrize(
+    "header", ["a\tb\n\nd\td\n\n\tclass\n", "\na\tb\nd\td\n\tclass\n", "a\tb\n\nd\td\n\n"]
+)
+def test_blank_lines_in_oranges_header(file, header):
+    assert read(file(header + "1\tno\n", "a.tab"))[0] == [{"a=1", "b=no"}]
 
 
 def test_oranges_header_of_one_line(file):

@@ -133,7 +133,8 @@ class Delimited:
                             line,
                             f"has {len(row)} cell{'s' * (len(row) > 1)} where {needed} are "
                             f"expected: {listing(row, 6)[:100]}. Correct or remove the line. If "
-                            "each line lists the items of a basket, give --layout basket.",
+                            "each line lists the items of a basket, give --layout basket "
+                            "and no --query.",
                         )
                     else:
                         writer.writerow(row if ragged else (row + [""] * width)[:width])

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import zip_longest
 
 from ..engines.duckdb import DuckDB
 from ..errors import InputError, listing
 from ..statements import Relation, union
+from . import orange
 from .paths import File, content_format
-from .raw import Hints, RawTable, distinct_names
+from .raw import Hints, RawTable
 from .sniffing import sniff
 from .structured import is_json, read_json, read_parquet
 from .text import Text, decoded
@@ -23,10 +23,6 @@ _REFUSALS = {
     "compressed": "is compressed with neither gzip nor zstd. Unpack it, or pipe it to -",
 }
 _SPMF = r"([#%][^\r\n]*+\s++)*(@ITEM=|@CONVERTED_FROM|(?<=\s)\d+( \d+)+ *[\r\n])"
-_ORANGE = (
-    r"([dcst]|discrete|continuous|string|text|time|\S+( \S+)+|)"
-    r"\t(([cmiw]|class|meta|ignore|weight|\S+=\S*)( |$))*"
-)
 
 
 def read_files(engine: DuckDB, files: Sequence[File], hints: Hints) -> RawTable:
@@ -66,9 +62,8 @@ def _read_text(engine: DuckDB, text: Text, hints: Hints) -> RawTable:
     if re.match(_SPMF, start):
         return _spmf(engine, text, hints)
     if extension == "basket":
-        file = sniff(text, replace(hints, delimiter=hints.delimiter or ",", header=False))
-        return _without_quantities(engine, file.table(engine, format="Orange", layout="basket"))
-    if table := _orange(engine, text, hints, start, extension == "tab"):
+        return orange.read_baskets(engine, text, hints)
+    if table := orange.read_table(engine, text, hints, extension == "tab"):
         return table
     file = sniff(text, hints)
     if file.syntax.delimiter == " " and not (file.header or hints.names):
@@ -86,42 +81,6 @@ def _spmf(engine: DuckDB, text: Text, hints: Hints) -> RawTable:
     names = engine.dialect.step("layouts/spmf_names", file=text.arguments(engine))
     labels = names if "@ITEM=" in text.start() else None
     return file.table(engine, format="SPMF", layout="basket", labels=labels)
-
-
-def _orange(engine: DuckDB, text: Text, hints: Hints, start: str, is_tab: bool) -> RawTable | None:
-    """Orange's table: types and roles are on lines 2 and 3, or before the names, as in cD#left."""
-    names, *below = (
-        [c.strip() for c in line.split("\t")] for line in start.splitlines()[:3] or [""]
-    )
-    marked = [re.fullmatch(r"(?:([cmiw]?)([CDST]?)#)?(.*)", name) for name in names]
-    columns: list[tuple[str, ...]]
-    if is_tab and any(found and found[3] != found[0] for found in marked):
-        columns, skip = [(m[3], (m[2] or "").lower(), m[1] or "") for m in marked if m], 1
-    elif len(below) == 2 and (is_tab or (names[1:] and {"class", "meta"} & {*below[1]})):
-        columns, skip = list(zip_longest(names, *below, fillvalue=""))[: len(names)], 3
-    else:
-        return None
-    if not all(re.fullmatch(_ORANGE, f"{type}\t{role}") for _, type, role in columns):
-        return None
-    titles = [name for name, _, _ in columns]
-    declared = list(zip(distinct_names(titles), columns, strict=True))
-    body = sniff(text, replace(hints, delimiter="\t", header=False, skip=skip))
-    skipped = Counter({"line(s) of types and roles": skip - 1})
-    return replace(body, titles=titles, header=True, header_line=1, skipped=skipped).table(
-        engine,
-        format="Orange",
-        layout="categorical",
-        nominal=frozenset(n for n, (_, type, _) in declared if type not in ("c", "continuous", "")),
-        unused=frozenset(n for n, (*_, role) in declared if re.match(r"[miw]\w*( |$)", role)),
-    )
-
-
-def _without_quantities(engine: DuckDB, raw: RawTable) -> RawTable:
-    """Orange writes two of an item as `tea=2`."""
-    again = raw.rewritten
-    assert raw.lines and again
-    lines = engine.dialect.step("layouts/orange_baskets", lines=raw.lines)
-    return replace(raw, lines=lines, rewritten=lambda r: _without_quantities(engine, again(r)))
 
 
 def _stacked(engine: DuckDB, files: Sequence[File], parts: Sequence[RawTable]) -> RawTable:

@@ -10,6 +10,7 @@ from .delimited import Delimited
 from .raw import SAMPLE_ROWS, Hints, Sample, question, sample_size
 from .text import Syntax, Text, with_lists_quoted
 from .vocabulary import (
+    AMOUNTS,
     are_flags,
     are_positions,
     count_up,
@@ -22,8 +23,8 @@ from .vocabulary import (
 
 # On a tie the earlier wins: a file with semicolons may have decimal commas.
 DELIMITERS = "\t;,|"
-# With no space after it, # starts an order number or a hashtag.
-COMMENT = r"#(#| |\r?\n|$)"
+# With no space after it, # starts an order number or a hashtag. Backticks are a Markdown fence.
+COMMENT = r"(#(#| |\r?\n|$)|```)"
 SAMPLE_CHARACTERS = 1 << 18
 MAX_COLUMNS = 20_000
 MAX_TITLE_ROWS = 12
@@ -57,6 +58,13 @@ def sniff(text: Text, hints: Hints, comment: str = COMMENT) -> Delimited:
         raise InputError(f"{text.name} is empty. There is nothing to read.")
 
     top, header = _start(rows, [*starts, end], hints)
+    if hints.header is None and not hints.is_lookup and _has_two_headers(rows[top:]):
+        raise text.fault(
+            starts[top + 1] + 1,
+            "has words above columns of numbers, as a row of units has. Remove it. If it names "
+            f"the columns, give --skip {starts[top + 1]}, and if it is data, --header or "
+            "--no-header.",
+        )
     first = top + bool(header)
     sample = [row for row in rows[first:] if any(row) and not (header and row == rows[top])]
     widths = [len(row) for row in sample]
@@ -153,11 +161,28 @@ def _start(rows: Sample, starts: list[int], hints: Hints) -> tuple[int, bool | N
         for place in islice(places, MAX_TITLE_ROWS):
             # A title is narrower than the header, or set apart from it.
             widest = max(map(_filled, rows[:place]), default=0) if any(rows[place - 1]) else 0
-            if _filled(rows[place]) >= max(2, width - 1, widest + 1) and is_header(place):
+            is_wider = _filled(rows[place]) >= max(2, width - 1, widest + 1)
+            # Baskets share their items, and a title names none.
+            shared = {cell for row in rows[:place] for cell in row[1:] if cell} & {*rows[place]}
+            if is_wider and all(map(is_familiar, shared)) and is_header(place):
                 return place, True
     top = places[0] if hints.skip is not None else _below_title(rows, places, starts)
     header = is_header(top) if hints.header is None else hints.header
     return top, True if hints.needs_header and hints.header is None else header
+
+
+def _has_two_headers(rows: Sample) -> bool:
+    """Whether the first two rows have words where all the others have amounts."""
+    if len(rows) < 4 or rows[0] == rows[1] or is_code("".join(rows[1][:1])):
+        return False
+    places = [place for place, cell in enumerate(rows[1]) if place and cell]
+
+    def are_amounts(part: Sample) -> set[bool]:
+        cells = {row[place] for row in part for place in places if place < len(row)}
+        return {form(cell) in AMOUNTS for cell in cells if cell}
+
+    is_table = len(places) > 1 and len(rows[0]) == len(rows[1]) == len(rows[2])
+    return is_table and are_amounts(rows[:2]) == {False} and are_amounts(rows[2:]) == {True}
 
 
 def _below_title(rows: Sample, places: list[int], starts: list[int]) -> int:

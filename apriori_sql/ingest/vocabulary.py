@@ -12,6 +12,7 @@ TOTAL = (
     "(grand |sub-?)?totals?:?|all|summe|sum|gesamt(ergebnis|summe)?|total g[eé](n[eé])?ral"
     "|totale( complessivo)?|(eind)?totaal|итого|合计|总计"
 )
+SUBTOTAL = "(sub-?)?total .+|.+ total"
 
 # A cell in lower case has the first form that it matches. Python and every engine read these.
 FORMS = {
@@ -27,6 +28,7 @@ FORMS = {
 }
 FLAGS = {"yes", "no"}
 NUMBERS = {"number", "number or list"}
+AMOUNTS = {*FLAGS, *NUMBERS, "cross"}
 
 _BASKET = r"t|tx|txn|trans|transaction|order|invoice|basket|cart|receipt|bill|session|ticket"
 _OWNER = r"customer|user|member|row|index|record|case"

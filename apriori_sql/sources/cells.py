@@ -32,6 +32,10 @@ class Typing:
         self.mentioned = [column for column in raw.columns if column.name.lower() in words]
         self.candidates: dict[str, list[Notation]] = {}
         self.left_as_text: list[str] = []
+        # What may go into a tid or an item. With no items named, --query says which they are.
+        computed = [text for text in (*layout.tid, *items) if text not in raw.places]
+        in_keys = engine.dialect.words(computed, "--tid or --item") if self.is_long else set()
+        self.in_keys = in_keys if items else words
         for column in raw.columns:
             name, mentioned = column.name, column.name.lower() in words
             if name in keys:
@@ -83,6 +87,7 @@ class Typing:
 
     def _typed(self, fits: dict[str, list[Notation]]) -> RawTable:
         chosen = {name: self._choose(name, notations) for name, notations in fits.items()}
+        chosen = {name: each for name, each in chosen.items() if not self._merges(name, each)}
         self.left_as_text = [
             c.name for c in self.mentioned if c.name in self.candidates.keys() - fits
         ]
@@ -90,6 +95,21 @@ class Typing:
             # As text, 31/01/2024 would compare with a date in quotes, and wrongly.
             self._refuse_stray(name, [n for n in self.candidates[name] if n in DATES[2:]])
         return typed(self.engine, self.raw, self.columns, chosen)
+
+    def _merges(self, name: str, notation: Notation) -> bool:
+        """Whether codes such as 1.1 and 1.10 would become one."""
+        if notation.kind != "number" or name.lower() not in self.in_keys:
+            return False
+        dialect, cell = self.engine.dialect, self.engine.dialect.quote(name)
+        value = notation.value(cell)
+        fewer = f"count(DISTINCT {value}) < count(DISTINCT {cell})"
+        ((merges,),) = self.engine.fetch(dialect.select(self.raw.rows, fewer, f"{value} NOTNULL"))
+        if merges:
+            self.engine.journal.notice(
+                f"The column {name} stays text, since it writes a number in two ways, as in 1.1 "
+                "and 1.10. To compute with it, CAST it."
+            )
+        return bool(merges)
 
     @contextmanager
     def explaining(self) -> Iterator[None]:

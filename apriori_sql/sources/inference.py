@@ -29,7 +29,8 @@ class _Inference:
         self.kinds = {column.name: column.kind for column in raw.columns}
         self.tid = self._resolved(options.tid)
         self.item = self._resolved([options.item] if options.item else [])
-        taken = {*self.tid, *self._resolved(options.by_columns), *raw.unused}
+        by = [resolve_column(name, raw.columns).name for name in options.by_columns]
+        taken = {*self.tid, *by, *raw.unused}
         taken.update(circumstance_columns(raw.columns, options))
         # The columns that no option has given another part.
         self.free = [name for name in self.kinds if name not in taken]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..engines.duckdb import DuckDB
+from ..errors import InputError
 from ..ingest.formats import read_files
 from ..ingest.frames import read_frame, read_pairs
 from ..ingest.paths import spooled, title_of
@@ -76,7 +77,9 @@ class LocalSource(Source):
 
     def lines(self, options: Reading) -> Transactions:
         if options.query is not None:
-            return super().lines(options)
+            lines = super().lines(options)
+            self._checked(lines, None, options)
+            return lines
         layout = infer(self.engine, self.raw, options)
         # Rows with no id are numbered as they come.
         with self.engine.in_order() if layout.name != "long" else nullcontext():
@@ -86,7 +89,7 @@ class LocalSource(Source):
         """Every column, typed, for --query to read."""
         if self.raw.header is None:
             raise unclear_header(self.raw)
-        options.refuse(["fill_down"], "does not go with --query")
+        options.refuse(["fill_down"] * bool(options.fill_down), "does not go with --query")
         engine, words = self.engine, mentioned(self.engine.dialect, self.raw.columns, options)
         keys = tuple(c.name for c in self.raw.columns if c.name.lower() not in words)
         layout = Layout("long", keys, ())
@@ -104,14 +107,15 @@ class LocalSource(Source):
         if total and total not in options.keep:
             layout = replace(layout, items=tuple(name for name in layout.items if name != total))
             raw = replace(raw, notes=(f"left out the totals column {total}",))
-        described, sheet = layout.described(raw), Spreadsheet(engine, layout, options)
+        sheet = Spreadsheet(engine, layout, options)
         words = mentioned(engine.dialect, raw.columns, options)
         given = (*options.by_columns, options.labels, options.taxonomy)
         by = [c.name for n in given if isinstance(n, str) and (c := find_column(n, raw.columns))]
         circumstances = circumstance_columns(raw.columns, options)
         by += [name for name in circumstances if name.lower() not in words]
         raw, layout = packed(engine, raw, layout, [*layout.tid, *by, *circumstances], words)
-        raw = sheet.filled_down(blanked(engine, raw, options, layout.name in ("long", "basket")))
+        raw = blanked(engine, sheet.without_labels(raw), options, layout.name in ("long", "basket"))
+        raw = sheet.filled_down(raw)
         typed = (typing := Typing(engine, raw, layout, by, words)).table()
         if (rest := sheet.without_totals(raw, typed)) is not raw:
             engine.drop(typed.rows)
@@ -122,7 +126,7 @@ class LocalSource(Source):
             lines = plain_items(lines, typed, layout, options)
         if raw.labels:
             lines = self._named(lines, raw.labels, options)
-        self._account(typed, lines, described, options)
+        self._account(typed, lines, sheet.layout, options)
         return lines
 
     def _named(self, lines: Transactions, labels: Relation, options: Reading) -> Transactions:
@@ -137,7 +141,18 @@ class LocalSource(Source):
         self.engine.drop(lines.rows)
         return replace(lines, rows=stored, item_kind="text")
 
-    def _account(self, raw: RawTable, lines: Transactions, layout: str, options: Reading) -> None:
+    def _account(
+        self, raw: RawTable, lines: Transactions, layout: Layout, options: Reading
+    ) -> None:
+        found, left_out = self._checked(lines, layout, options)
+        raw = replace(raw, skipped=raw.skipped + Counter({"row(s) with no tid": left_out}))
+        how = f"{self.raw.format}, {layout.described(raw)}"
+        self.engine.journal.on_remark(f"Read {self.title} as {how}: {found}, {raw.account}.")
+
+    def _checked(
+        self, lines: Transactions, layout: Layout | None, options: Reading
+    ) -> tuple[str, int]:
+        """What the lines hold, in words, and how many rows were left out for want of a tid."""
         engine = self.engine
         size = baskets = engine.size(lines.rows)
         found = counted(size, "line(s)")
@@ -145,10 +160,13 @@ class LocalSource(Source):
             counts = [f"count(DISTINCT ({', '.join(lines.tid)}))", "count(DISTINCT item)"]
             ((baskets, items),) = engine.fetch(engine.dialect.select(lines.rows, counts))
             found = f"{counted(baskets, 'basket(s)')}, {counted(items, 'item(s)')}"
-        check_outcome(lines, baskets, options)
-        if lines.without_tid and (left_out := engine.size(lines.without_tid)):
-            raw = replace(raw, skipped=raw.skipped + Counter({"row(s) with no tid": left_out}))
+        check_outcome(lines, baskets, options, layout)
+        if left_out := engine.size(lines.without_tid) if lines.without_tid else 0:
             names = " or no ".join(lines.tid_names)
+            if not layout and size == baskets > 0 and options.fill_down is None:
+                raise InputError(
+                    f"No basket has a second row, so rows with no {names} may belong to the one "
+                    "above. To fill it down, leave out --query. To skip them, give --no-fill-down."
+                )
             engine.journal.notice(f"Left out {counted(left_out, 'row(s)')} with no {names}.")
-        how = f"{self.raw.format}, {layout}"
-        engine.journal.on_remark(f"Read {self.title} as {how}: {found}, {raw.account}.")
+        return found, left_out

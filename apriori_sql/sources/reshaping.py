@@ -1,5 +1,6 @@
 """Reshapes the basket, onehot and categorical layouts into lines, in SQL."""
 
+import shlex
 from collections.abc import Sequence
 
 from ..engines.base import Engine
@@ -54,7 +55,7 @@ class _Wide:
         self.tid = [columns[name] for name in layout.tid]
         self.by = [resolve_column(name, raw.columns) for name in options.by]
         if layout.guessed_tid and not self._names_each_row():
-            names = " --tid ".join(layout.tid)
+            names = " --tid ".join(map(shlex.quote, layout.tid))
             engine.journal.notice(
                 f"Each row is a basket, though some share their {' and '.join(layout.tid)} or have "
                 f"none. To merge rows that share one, give --tid {names}."

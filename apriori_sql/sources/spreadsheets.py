@@ -5,15 +5,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, pairwise
 from math import isclose
+from re import fullmatch
 
 from ..engines.duckdb import DuckDB
 from ..ingest.raw import RawTable, counted, question
-from ..ingest.vocabulary import TOTAL, is_code, is_number, is_total, names_basket
+from ..ingest.vocabulary import SUBTOTAL, TOTAL, is_code, is_number, is_total, names_basket
 from ..options import Reading
 from .layout import Layout
+from .outcome import doubt
 
-# A column that `_numbered` adds.
-_IS_LAST = "_ap_is_last"
+# A column that `_numbered` adds: how many rows follow.
+_BELOW = "_ap_below"
 
 
 def totals_column(raw: RawTable, layout: Layout) -> str | None:
@@ -54,33 +56,48 @@ class Spreadsheet:
         layout, dialect = self.layout, self.engine.dialect
         if any(map(is_total, self.options.keep)):
             return raw
-        if layout.name == "onehot" and len(raw.sample) > 2:
-            columns = [raw.cells[name] for name in layout.items]
-            if _are_sums([c[-1] for c in columns], (c[:-1] for c in columns), False):
-                return self._without(self._numbered(raw), _IS_LAST)
-        name = "".join(layout.tid[:1])
+        columns = [raw.cells[name] for name in layout.items if layout.name == "onehot"]
+        # A row of averages or shares may follow the sums.
+        for end in (1, 2) if len(raw.sample) > 2 else ():
+            if _are_sums([c[-end] for c in columns], (c[:-end] for c in columns), False):
+                return self._without(self._numbered(raw), f"{_BELOW} < {end}")
+        name = self._column("".join(layout.tid[:1]), raw)
         if not any(column.name == name and column.kind == "text" for column in typed.columns):
             return raw
         tid, ids = dialect.quote(name), raw.cells[name]
         if layout.name != "long":
-            amid = any(map(is_total, ids[1:-1]))
+            # Amid the others it may be a name, which the check of the outcome asks about.
+            is_checked = not layout.guessed_tid or len({*ids} - {""}) == len(ids)
+            amid = is_checked and any(map(is_total, ids[1:-1]))
             return raw if amid else self._without(raw, self._says_total(name))
-        if not (items := raw.cells.get(layout.items[0])):
+        column = self._column(layout.items[0], raw)
+        if not (items := raw.cells.get(column)):
             return raw
         named = [item and not is_number(item) for item in items]
         kept = named if sum(map(bool, named)) > len(items) / 2 else items
-        ids = [id for id in compress(ids, kept) if id and not is_total(id)]
+        ids = [id for id in compress(ids, kept) if id]
+        ids = [id for id in ids if not fullmatch(f"{TOTAL}|{SUBTOTAL}", id.lower())]
         coded = bool(ids) and all(map(is_code, ids))
         is_label = dialect.step(
             "layouts/totals",
             total=self._says_total(name),
+            subtotal=self._says_total(name, SUBTOTAL),
             tid=tid,
-            item=dialect.cast(dialect.quote(layout.items[0]), "TEXT"),
+            item=dialect.cast(dialect.quote(column), "TEXT"),
             coded=coded,
             counts=coded and kept is named,
         ).sql.removeprefix("SELECT")
         found = self.engine.fetch(dialect.select(typed.rows, "1", is_label, limit=1))
         return self._without(raw, is_label) if found else raw
+
+    def without_labels(self, raw: RawTable) -> RawTable:
+        """A pivot's row whose label is --missing is no basket. Nor is any row of totals."""
+        layout, dialect = self.layout, self.engine.dialect
+        labels = [t for t in self.options.missing if layout.name == "onehot" or is_total(t)]
+        if layout.name == "long" or not (labels and layout.tid):
+            return raw
+        tid = dialect.quote(layout.tid[0])
+        return self._without(raw, f"{tid}::TEXT IN ({dialect.literals(labels)})")
 
     def filled_down(self, raw: RawTable) -> RawTable:
         """The rows with their tid, and all else that only a basket's first row has."""
@@ -91,9 +108,8 @@ class Spreadsheet:
         if not (self._continues(raw) if given is None else given):
             return raw
         raw, tid = self._numbered(raw), list(map(dialect.quote, layout.tid))
-        if layout.items[0] in raw.cells:
-            total = self._says_total(layout.items[0])
-            raw = self._without(raw, f"{_IS_LAST} AND {tid[0]} IS NULL AND {total}")
+        if item := self._column(layout.items[0], raw):
+            raw = self._without_subtotals(raw, tid[0], item)
         blank = counted(
             self.engine.size(dialect.select(raw.rows, "1", f"{tid[0]} IS NULL")), "row(s)"
         )
@@ -112,6 +128,19 @@ class Spreadsheet:
             if filled := [f"last_value({c} IGNORE NULLS) OVER above AS {c}" for c in names]:
                 rows = dialect.step("layouts/filled", filled=filled, rows=rows, tid=within)
         return replace(raw, rows=rows, notes=(*raw.notes, f"filled the tid down into {blank}"))
+
+    def _without_subtotals(self, raw: RawTable, tid: str, name: str) -> RawTable:
+        """Of the rows with no tid, the last may be a total. Of any other, that is in doubt."""
+        dialect, keep = self.engine.dialect, self.options.keep
+        item = f"{dialect.quote(name)}::TEXT"
+        total = f"{self._says_total(name)} AND {item} NOT IN ({dialect.literals(['', *keep])})"
+        raw = self._without(
+            raw, f"{tid} IS NULL AND ({item} IS NULL OR ({_BELOW} = 0 AND {total}))"
+        )
+        others = dialect.select(raw.rows, f"DISTINCT {item}", f"{tid} IS NULL AND {total}")
+        if labels := sorted(label for (label,) in self.engine.fetch(others)):
+            raise doubt("total", labels)
+        return raw
 
     def _continues(self, raw: RawTable) -> bool:
         """Whether a row with no tid belongs to the basket above it."""
@@ -146,13 +175,18 @@ class Spreadsheet:
             {"--fill-down": self.layout.preview(raw), "--no-fill-down": self.layout.preview(kept)},
         )
 
-    def _says_total(self, name: str) -> str:
-        return f"regexp_full_match(lower({self.engine.dialect.quote(name)}::TEXT), '{TOTAL}')"
+    def _column(self, text: str, raw: RawTable) -> str:
+        """The column of that name or, of an expression, the first column that it reads."""
+        if text in raw.cells or not text:
+            return text
+        words = self.engine.dialect.words([text], "--tid or --item")
+        return next((name for name in raw.cells if name.lower() in words), "")
+
+    def _says_total(self, name: str, pattern: str = TOTAL) -> str:
+        return f"regexp_full_match(lower({self.engine.dialect.quote(name)}::TEXT), '{pattern}')"
 
     def _numbered(self, raw: RawTable) -> RawTable:
-        columns = (
-            f"*, row_number() OVER () AS _ap_place, _ap_place = count(*) OVER () AS {_IS_LAST}"
-        )
+        columns = f"*, row_number() OVER () AS _ap_place, count(*) OVER () - _ap_place AS {_BELOW}"
         with self.engine.in_order():
             rows = self.engine.store("numbered", self.engine.dialect.select(raw.rows, columns))
         return replace(raw, rows=rows)

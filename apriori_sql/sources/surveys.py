@@ -8,7 +8,7 @@ from itertools import groupby
 from ..engines.base import Engine
 from ..ingest import vocabulary
 from ..ingest.raw import RawTable, sample_size
-from ..ingest.vocabulary import FLAGS, FORMS, NUMBERS, form
+from ..ingest.vocabulary import AMOUNTS, FLAGS, FORMS, form
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Survey:
     @property
     def has_amounts(self) -> bool:
         """Whether the cells say only yes, no or how many."""
-        return self.said <= {*FLAGS, *NUMBERS, "cross"}
+        return self.said <= AMOUNTS
 
     def separator(self, share: float = 0.25) -> str | None:
         """What separates items, if more than this share of the cells look like lists."""

@@ -16,6 +16,10 @@ UNION ALL
 SELECT 'total', item FROM items
 WHERE n > 1 AND n >= 0.9 * :baskets AND regexp_full_match(lower(item), :total)
 UNION ALL
+SELECT 'comment', unnest(list(item)) FROM items
+WHERE :ragged AND regexp_matches(item, '^(#|%|//)[^0-9]')
+HAVING count(*) <= 10 AND sum(n) <= :baskets / 2
+UNION ALL
 SELECT 'list', min(item) FILTER (opens OR enclosed) FROM items
 HAVING
   least(coalesce(sum(n) FILTER (opens), 0), coalesce(sum(n) FILTER (closes), 0)) > sum(n) / 100
