@@ -25,17 +25,24 @@ NOT_USED = {
     "measures/*": "duckdb postgres spark",
     # DuckDB reads the files.
     "forming/query": "postgres spark",
+    "layouts/filled": "postgres spark",
     "layouts/json_entries": "postgres spark",
+    "layouts/labels": "postgres spark",
     "layouts/named": "postgres spark",
+    "layouts/orange_baskets": "postgres spark",
     "layouts/spmf_*": "postgres spark",
+    "layouts/suspects": "postgres spark",
     "layouts/text_*": "postgres spark",
-    # PostgreSQL's baskets have no repeats, and are joined in one part.
+    "layouts/totals": "postgres spark",
+    "layouts/twice": "postgres spark",
+    # PostgreSQL's baskets have no repeats.
     "bitmap/distinct": "postgres spark",
-    "bitmap/partition": "postgres spark",
-    # Spark has no --cache, and nothing is loaded into it.
+    # Spark has no --cache, nothing is loaded into it, and its bytes are not read back from text.
+    "apply/bytes": "spark",
     "cache/*": "spark",
     "layouts/rejoined": "spark",
-    # Only a script has these. test_scripts.py and test_spark.py replay them.
+    # Only a script has these. Other tests replay them.
+    "forming/exact": "duckdb postgres spark",
     "script/function": "duckdb postgres spark",
     "script/parameters": "duckdb postgres spark",
     "script/unchanged": "duckdb postgres spark",

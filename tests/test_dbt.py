@@ -13,6 +13,7 @@ def rendered(model):
 
 
 @pytest.mark.parametrize("source", SOURCES, ids=["table", "query"])
+@pytest.mark.slow
 def test_a_model_reads_the_tables_that_dbt_names(db, source):
     db.create("lines", ("tid", "item"), ("BIGINT", "TEXT"), [(1, "a"), (1, "b"), (2, "a")])
     db.create("names", ("item", "name"), ("TEXT", "TEXT"), [("a", "apple")])

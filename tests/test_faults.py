@@ -75,6 +75,7 @@ def stop_while_asleep(postgres, process, fault):
         ("dropped", ["--pull"]),
     ],
 )
+@pytest.mark.slow
 def test_a_stopped_read_leaves_nothing(postgres, postgres_url, tmp_path, fault, more):
     with started(tmp_path, postgres_url, "--query", SLOW, "-o", "out.csv", *more) as process:
         stop_while_asleep(postgres, process, fault)
@@ -99,6 +100,7 @@ OTHER = "'old' AS row"
     ],
     ids=lambda value: {SAME: "same", OTHER: "other"}.get(str(value)),
 )
+@pytest.mark.slow
 def test_a_stopped_write_leaves_the_old_table(postgres, postgres_url, tmp_path, fault, old, more):
     # The run sleeps when the old rows are gone and the new ones are in.
     postgres.query(f"""

@@ -120,6 +120,7 @@ def test_load_into_the_other_engine(db, type, duck, postgres):
 
 
 @each_type
+@pytest.mark.slow
 def test_rules_come_back_from_every_format(db, type, tmp_path):
     source = {"table": "lines", "by": "shop"}
     paths = [tmp_path / f"rules.{format}" for format in FORMATS]

@@ -49,6 +49,7 @@ def test_results_end_with_the_codes_in_the_order_of_the_names(every_db):
 
 
 @pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.slow
 def test_saved_rules_follow_a_product_that_was_renamed(db, tmp_path, format):
     path = tmp_path / f"rules.{format}"
     old = period(db, ("007", "tea"), ("7", "jam"))

@@ -110,6 +110,7 @@ def test_p_values_for_many_baskets(duck, both, left, right, total):
 
 
 @pytest.mark.parametrize("correction", ["holm", "bonferroni", "bh"])
+@pytest.mark.slow
 def test_independent_items_give_nothing_significant(db, correction):
     rng = random.Random(1)
     baskets = [[item for item in range(25) if rng.random() < 0.25] for _ in range(1500)]

@@ -27,6 +27,7 @@ def test_itemsets_and_rules(db, counting, total):
         assert splits(result.rules(min_confidence="2/3")) == oracle.rules(frequent, "2/3")
 
 
+@pytest.mark.slow
 def test_many_items_share_the_cells_of_the_sieve(db, counting):
     rng = random.Random(5)
     bundles = [rng.sample(range(3000), 3) for _ in range(200)]
@@ -38,6 +39,7 @@ def test_many_items_share_the_cells_of_the_sieve(db, counting):
 
 @pytest.mark.parametrize("in_transaction", [False, True])
 @pytest.mark.parametrize("repeats", [0, 1, 500])
+@pytest.mark.slow
 def test_baskets_joined_in_partitions(duck, monkeypatch, repeats, in_transaction):
     monkeypatch.setattr("apriori_sql.engines.duckdb.engine.JOIN_ROWS_A_THREAD", 900)
     rng = random.Random(repeats)

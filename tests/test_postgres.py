@@ -161,6 +161,7 @@ def test_a_saved_script_replays_twice_in_psql(postgres_url, table, options):
     assert len(psql(postgres_url, script * 2).splitlines()) == 2 * len(RULES)
 
 
+@pytest.mark.slow
 def test_an_offline_script_and_a_view_agree(postgres, postgres_url, table, counting):
     options = {"table": table, "min_count": 5, "counting": counting, "levels": 6}
     statement = apriori_sql.sql("postgres", single_statement=True, **options)

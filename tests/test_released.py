@@ -83,6 +83,7 @@ def check(db, name, rules):
 
 @pytest.mark.parametrize("format", FORMATS)
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.slow
 def test_files(duck, name, format):
     check(duck, name, FOLDER / f"{name}.{format}")
 

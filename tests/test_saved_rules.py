@@ -43,6 +43,7 @@ def without_originals(rows):
 
 
 @pytest.mark.parametrize("items", TYPES.values(), ids=TYPES)
+@pytest.mark.slow
 def test_every_format_keeps_the_items_types(db, tmp_path, items):
     table = db.baskets(baskets_of(items))
     with apriori_sql.mine(db.connection, table=table, min_count=2, max_length=3) as result:

@@ -55,6 +55,7 @@ def summary(rows):
 
 
 @pytest.mark.parametrize("options", OPTIONS)
+@pytest.mark.slow
 def test_scripts_give_the_rows_of_the_run(db, replay, options):
     options = {"table": db.baskets(BASKETS), "min_support": "1/7", **options}
     with apriori_sql.mine(db.connection, **options) as result:
@@ -71,6 +72,7 @@ def test_scripts_give_the_rows_of_the_run(db, replay, options):
 
 
 @pytest.mark.parametrize("single_statement", [False, True])
+@pytest.mark.slow
 def test_a_script_with_too_few_levels_fails(db, replay, single_statement):
     options = {"table": db.baskets(["abcd"] * 2), "min_count": 2, "rules": False}
     options["single_statement"] = single_statement

@@ -47,6 +47,7 @@ def expected():
     ],
 )
 @pytest.mark.parametrize("opening", ["SELECT 1", "BEGIN"])
+@pytest.mark.slow
 def test_duckdb_settings(duck, expected, setting, opening):
     table = duck.table(ROWS, ("tid", "item", "Shop", "price"))
     duck.query(f"SET {setting}; {opening}")

@@ -48,3 +48,10 @@ def test_recounted_p_values_on_spark(spark):
 
 def test_a_report_of_many_rules_on_spark(spark, tmp_path, monkeypatch):
     test_report.test_a_large_result_is_a_stated_selection(spark, tmp_path, monkeypatch)
+
+
+def test_a_higher_support_on_spark(spark):
+    with spark.mine([range(40), [0, 1], [0]], min_count=1, max_length=2) as result:
+        rows = result.itemsets(min_count=2, measure="all_confidence")
+        found = {tuple(row["items"]): row["all_confidence"] for row in rows}
+    assert found == pytest.approx({(0,): 1, (1,): 1, (0, 1): 2 / 3})

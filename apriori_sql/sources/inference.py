@@ -58,7 +58,8 @@ class _Inference:
         slots = not roles.item and (vocabulary.item_slots(roles.free) or self._is_padded())
         if slots or len(roles.kinds) == 1:
             return "onehot" if not item and roles.hold_flags(roles.rest("onehot")) else "basket"
-        if len(roles.kinds) == 2 and not roles.item and self._is_onehot_pair():
+        is_named = roles.item or {name.lower() for name in roles.kinds} == {"tid", "item"}
+        if len(roles.kinds) == 2 and not is_named and self._is_onehot_pair():
             return "onehot"
         if tid and item:
             return self._long_unless_lists(tid, item)

@@ -1,79 +1,56 @@
-SET SESSION preserve_insertion_order = false;
+-- This script finds the rules of the source.
+-- Options: --min-support 1%, --max-length 3, --counting bitmap, --min-confidence 50%.
+-- Work tables, after _ap_: lines, segments, thresholds, items, baskets, sieve, distinct_baskets,
+--   level_K, subsets_K, positions, pair_bits, joined_K, candidates_K, bitmaps_K, itemsets,
+--   rules_K, rules, names.
+-- Stages, by line: Read the source 12, Encode the baskets 22, Level 1 84, Level 2 107,
+--   Level 3 162, All levels 240, Rules 251, Result 349.
 
-SET SESSION perfect_ht_threshold = 12;
+SET SESSION preserve_insertion_order = false;
+SET SESSION perfect_ht_threshold = 17;
 
 -- ==== Read the source ========================================================
-
 -- The normalized (tid, item) relation that every later step reads.
+-- What wraps a column makes text compare by its bytes, and leaves other types alone.
 CREATE OR REPLACE TEMP TABLE _ap_lines AS
 SELECT
-  "tid" AS tid_1,
-  "item" AS item
+  replace_type(replace_type("tid", NULL::TEXT, NULL::VARIANT), NULL::VARIANT, NULL::TEXT COLLATE "C") AS tid_1,
+  replace_type(replace_type("item", NULL::TEXT, NULL::VARIANT), NULL::VARIANT, NULL::TEXT COLLATE "C") AS item
 FROM "transactions" AS source
-WHERE
-  "tid" IS NOT NULL;
+WHERE "tid" IS NOT NULL;
 
 -- ==== Encode the baskets =====================================================
-
-SET SESSION perfect_ht_threshold = 26;
-
 -- Count the baskets: one row for each segment, or one row in all.
 CREATE OR REPLACE TEMP TABLE _ap_segments AS
-SELECT
-  CAST(row_number() OVER (ORDER BY count(*) DESC) AS INTEGER) AS id,
-  count(*) AS baskets
+SELECT CAST(row_number() OVER (ORDER BY count(*) DESC) AS INTEGER) AS id, count(*) AS baskets
 FROM (SELECT tid_1 FROM _ap_lines AS lines GROUP BY tid_1) AS baskets;
-
-SET SESSION perfect_ht_threshold = 12;
 
 -- The minimum support as a number of baskets, rounded up in whole numbers.
 CREATE OR REPLACE TEMP TABLE _ap_thresholds AS
-SELECT *
-FROM (
-  SELECT
-    segments.*,
-    greatest((baskets * 1 + 100 - 1) // 100, 1) AS min_count
-  FROM _ap_segments AS segments
-) AS thresholds;
+SELECT *, greatest((baskets * 1 + 100 - 1) // 100, 1) AS min_count
+FROM _ap_segments AS segments;
 
-SET SESSION perfect_ht_threshold = 18;
-
--- Number the items that may be frequent, rarest first. Repeats are still
--- counted here, so no frequent item is missed.
+-- Number the items that may be frequent: rarest first, which makes the fewest candidates.
 CREATE OR REPLACE TEMP TABLE _ap_items AS
 SELECT
   CAST((SELECT max(id) FROM _ap_thresholds AS s)
     + row_number() OVER (ORDER BY segment, count, item) AS INTEGER) AS id,
-  segment,
-  item,
-  count AS lines
+  segment, item, count AS lines
 FROM (
-  -- How many lines each item has.
-  SELECT 1 AS segment, item, count(*) AS count
-  FROM _ap_lines AS lines
-  WHERE item IS NOT NULL
-  GROUP BY item
+  -- How many lines each item has. Repeats count, so no frequent item is missed.
+  SELECT 1 AS segment, item, count(*) AS count FROM _ap_lines AS lines
+  WHERE item IS NOT NULL GROUP BY item
 ) AS counts
-JOIN _ap_thresholds AS segments ON segments.id = counts.segment
-WHERE counts.count >= segments.min_count;
+JOIN _ap_thresholds AS segments ON segments.id = counts.segment AND counts.count >= segments.min_count;
 
-SET SESSION perfect_ht_threshold = 12;
-
--- Each basket as an array of item ids. Counting ignores repeats, so they are
--- only worth removing from long baskets.
+-- Each basket as an array of item ids. Only a long one is worth ridding of repeats.
 CREATE OR REPLACE TEMP TABLE _ap_baskets AS
 SELECT CASE WHEN len(items) > 32 THEN list_distinct(items) ELSE items END AS items
 FROM (
   SELECT list(items.id) AS items
-  FROM _ap_lines AS lines
-  JOIN _ap_items AS items
-    ON items.item = lines.item
+  FROM _ap_lines AS lines JOIN _ap_items AS items ON items.item = lines.item
   GROUP BY lines.tid_1
 ) AS baskets;
-
-SET SESSION perfect_ht_threshold = 23;
-
-PRAGMA verify_parallelism;
 
 -- Sieve the pairs of each basket into a grid of counters: a row for the rarer
 -- item, a column for the other. Pairs may share a cell, so a count can be too
@@ -98,64 +75,36 @@ JOIN _ap_thresholds AS segments ON segments.id = items.segment
 WHERE grid.count >= (SELECT min(min_count) FROM _ap_thresholds AS s)
   AND grid.count >= segments.min_count;
 
-SET SESSION perfect_ht_threshold = 12;
-
-PRAGMA disable_verify_parallelism;
-
-PRAGMA verify_parallelism;
-
 -- The baskets without their repeats, which would each get a position.
 CREATE OR REPLACE TEMP TABLE _ap_distinct_baskets AS
 SELECT basket, list_distinct(items) AS items
 FROM (SELECT rowid AS basket, * FROM _ap_baskets) AS baskets;
-
-PRAGMA disable_verify_parallelism;
-
 DROP TABLE _ap_baskets;
 
 -- ==== Level 1 ================================================================
-
-SET SESSION perfect_ht_threshold = 16;
-
--- L1: the frequent items. An itemset is its parent plus its last item, and the
--- parent of a single item is the empty set of its segment.
+-- L1. A set is its `parent` plus its `last` item; an item's parent is the empty set.
 CREATE OR REPLACE TEMP TABLE _ap_level_1 AS
 SELECT
-  items.id,
-  items.segment AS parent,
-  items.id AS last,
-  items.segment,
-  counts.count,
-  segments.baskets AS parent_count,
-  counts.count < segments.baskets AS generator
+  items.id, items.segment AS parent, items.id AS last, counts.count,
+  counts.count < segments.baskets AS generator,
+  segments.baskets AS parent_count
 FROM (
   -- Count the baskets that hold each candidate.
   SELECT id, count(*) AS count
   FROM (
     SELECT item AS id
-    FROM (
-      -- One (basket, item) a row.
-      SELECT basket, unnest(items) AS item
-      FROM _ap_distinct_baskets AS baskets
-    ) AS result
+    FROM (SELECT basket, unnest(items) AS item FROM _ap_distinct_baskets AS baskets) AS result
   ) AS covers
   GROUP BY id
 ) AS counts
 JOIN _ap_items AS items ON items.id = counts.id
-JOIN _ap_thresholds AS segments ON segments.id = items.segment
-WHERE counts.count >= segments.min_count;
-
-SET SESSION perfect_ht_threshold = 12;
+JOIN _ap_thresholds AS segments ON segments.id = items.segment AND counts.count >= segments.min_count;
 
 -- Without its item, a single item is the empty set.
 CREATE OR REPLACE TEMP TABLE _ap_subsets_1 AS
-SELECT id, last AS dropped, parent AS subset, parent_count AS count
-FROM _ap_level_1 AS level;
+SELECT id, last AS dropped, parent AS subset, parent_count AS count FROM _ap_level_1 AS level;
 
 -- ==== Level 2 ================================================================
-
-PRAGMA verify_parallelism;
-
 -- Sparse start: number the baskets of each item. Any order will do, so nothing is sorted.
 CREATE OR REPLACE TEMP TABLE _ap_positions AS
 SELECT
@@ -164,18 +113,10 @@ SELECT
   CAST(generate_subscripts(baskets, 1) - 1 AS INTEGER) AS position
 FROM (
   SELECT item, array_agg(basket) AS baskets
-  FROM (
-    -- One (basket, item) a row.
-    SELECT basket, unnest(items) AS item
-    FROM _ap_distinct_baskets AS baskets
-  ) AS t
+  FROM (SELECT basket, unnest(items) AS item FROM _ap_distinct_baskets AS baskets) AS t
   WHERE item IN (SELECT item FROM _ap_sieve AS sieve)
   GROUP BY item
 ) AS lists;
-
-PRAGMA disable_verify_parallelism;
-
-PRAGMA verify_parallelism;
 
 -- A bitmap for each pair that passed the sieve, over only the baskets of its
 -- rarer item. Such bitmaps are short and full.
@@ -193,25 +134,14 @@ FROM (
 JOIN _ap_sieve AS sieve ON sieve.cell = first_cell + (b & 511)
 WHERE a < b
 GROUP BY a, b, position >> 8;
-
-PRAGMA disable_verify_parallelism;
-
 DROP TABLE _ap_positions;
 
-PRAGMA verify_parallelism;
-
--- L2: the frequent pairs. C2 is every pair from L1 and nothing can be pruned,
--- so it is counted without being stored.
+-- L2. C2 is every pair from L1, with nothing to prune, so it is counted without being stored.
 CREATE OR REPLACE TEMP TABLE _ap_level_2 AS
 SELECT
   CAST((SELECT max(id) FROM _ap_items AS n) + row_number() OVER () AS INTEGER) AS id,
-  a.id AS parent,
-  b.id AS sibling,
-  b.id AS last,
-  a.segment,
-  counts.count,
-  a.count AS parent_count,
-  counts.count < least(a.count, b.count) AS generator
+  counts.count < least(a.count, b.count) AS generator,
+  a.id AS parent, b.id AS sibling, b.id AS last, counts.count, a.count AS parent_count
 FROM (
   -- Count each pair by the bits it has.
   SELECT parent, last, CAST(sum(bit_count(bits)) AS BIGINT) AS count
@@ -220,38 +150,26 @@ FROM (
 ) AS counts
 JOIN _ap_level_1 AS a ON a.id = counts.parent
 JOIN _ap_level_1 AS b ON b.id = counts.last
-JOIN _ap_thresholds AS segments ON segments.id = a.segment
-WHERE counts.count >= segments.min_count;
-
-PRAGMA disable_verify_parallelism;
+WHERE counts.count >= (SELECT min_count FROM _ap_thresholds AS result);
 
 -- The subsets of a pair are its two items.
 CREATE OR REPLACE TEMP TABLE _ap_subsets_2 AS
-SELECT pair.id, pair.last AS dropped, single.id AS subset, single.count
-FROM _ap_level_2 AS pair
-JOIN _ap_level_1 AS single ON single.id = pair.parent
+SELECT id, last AS dropped, parent AS subset, parent_count AS count FROM _ap_level_2 AS pair
 UNION ALL
 SELECT pair.id, pair.parent, single.id, single.count
-FROM _ap_level_2 AS pair
-JOIN _ap_level_1 AS single ON single.id = pair.last;
+FROM _ap_level_2 AS pair JOIN _ap_level_1 AS single ON single.id = pair.last;
 
 -- ==== Level 3 ================================================================
-
 -- Join: two frequent sets that differ only in their last item make a candidate.
 CREATE OR REPLACE TEMP TABLE _ap_joined_3 AS
 SELECT
   CAST((SELECT max(id) FROM _ap_level_2 AS n) + row_number() OVER () AS INTEGER) AS id,
-  a.id AS parent,
-  b.id AS sibling,
-  b.last,
-  a.segment,
-  a.count AS parent_count,
-  a.generator AS parent_generator
+  a.generator AS parent_generator,
+  a.id AS parent, b.id AS sibling, b.last, a.count AS parent_count
 FROM _ap_level_2 AS a
 JOIN _ap_level_2 AS b ON b.parent = a.parent AND a.last < b.last;
 
--- Look up each subset that is one item smaller: the parent, and each subset of
--- the parent plus the last item. `subset` is NULL where it is not frequent.
+-- Look up each subset that is one item smaller. `subset` is NULL where it is not frequent.
 CREATE OR REPLACE TEMP TABLE _ap_subsets_3 AS
 SELECT id, last AS dropped, parent AS subset, parent_count AS count, parent_generator AS generator
 FROM _ap_joined_3 AS joined
@@ -262,20 +180,16 @@ JOIN _ap_subsets_2 AS below ON below.id = joined.parent
 LEFT JOIN _ap_level_2 AS level ON level.parent = below.subset AND level.last = joined.last;
 
 -- Prune: a candidate with an infrequent subset cannot be frequent.
--- No candidate is in more baskets than its rarest subset, its `ceiling`.
 CREATE OR REPLACE TEMP TABLE _ap_candidates_3 AS
 SELECT joined.*, bounds.ceiling, bounds.needs_count
 FROM _ap_joined_3 AS joined
 JOIN (
+  -- No candidate is in more baskets than its rarest subset.
   SELECT id, min(count) AS ceiling, bool_and(generator) AS needs_count
   FROM _ap_subsets_3 AS subsets
   GROUP BY id
 ) AS bounds ON bounds.id = joined.id
-WHERE NOT EXISTS (
-  SELECT 1 FROM _ap_subsets_3 AS missing WHERE missing.id = joined.id AND missing.subset IS NULL
-);
-
-PRAGMA verify_parallelism;
+WHERE NOT EXISTS (SELECT 1 FROM _ap_subsets_3 AS s WHERE s.id = joined.id AND s.subset IS NULL);
 
 -- The bitmaps of the frequent pairs.
 CREATE OR REPLACE TEMP TABLE _ap_bitmaps_2 AS
@@ -291,25 +205,13 @@ JOIN (
     SELECT sibling FROM _ap_candidates_3 AS c WHERE needs_count
   )
 ) AS sets ON sets.parent = pair_bits.parent AND sets.last = pair_bits.last;
-
-PRAGMA disable_verify_parallelism;
-
 DROP TABLE _ap_pair_bits;
 
-PRAGMA verify_parallelism;
-
 -- Count, and keep the candidates that reach the minimum support.
--- A generator is in fewer baskets than any of its subsets.
 CREATE OR REPLACE TEMP TABLE _ap_level_3 AS
 SELECT
-  candidates.id,
-  candidates.parent,
-  candidates.sibling,
-  candidates.last,
-  candidates.segment,
-  counts.count,
-  candidates.parent_count,
-  counts.count < candidates.ceiling AS generator
+  counts.count < c.ceiling AS generator, -- in fewer baskets than any of its subsets
+  c.id, c.parent, c.sibling, c.last, counts.count, c.parent_count
 FROM (
   -- A candidate's count is the bits it has. But if a subset is no generator, the
   -- candidate is none either, and its count is its ceiling (Bastide et al., 2000).
@@ -319,11 +221,7 @@ FROM (
     SELECT a.id, a.block, a.bits & b.bits AS bits
     FROM (
       SELECT sets.id, sets.sibling, bitmaps.block, bitmaps.bits
-      FROM (
-        SELECT *
-        FROM _ap_candidates_3 AS result
-        WHERE needs_count
-      ) AS sets
+      FROM (SELECT * FROM _ap_candidates_3 AS result WHERE needs_count) AS sets
       JOIN _ap_bitmaps_2 AS bitmaps ON bitmaps.id = sets.parent
     ) AS a
     JOIN _ap_bitmaps_2 AS b ON b.id = a.sibling AND b.block = a.block
@@ -332,37 +230,25 @@ FROM (
   UNION ALL
   SELECT id, ceiling FROM _ap_candidates_3 AS candidates WHERE NOT needs_count
 ) AS counts
-JOIN _ap_candidates_3 AS candidates ON candidates.id = counts.id
-JOIN _ap_thresholds AS segments ON segments.id = candidates.segment
-WHERE counts.count >= segments.min_count;
-
-PRAGMA disable_verify_parallelism;
-
+JOIN _ap_candidates_3 AS c ON c.id = counts.id
+WHERE counts.count >= (SELECT min_count FROM _ap_thresholds AS result);
 DROP TABLE _ap_candidates_3;
-
 DROP TABLE _ap_distinct_baskets;
-
 DROP TABLE _ap_sieve;
-
 DROP TABLE _ap_bitmaps_2;
 
 -- ==== All levels =============================================================
-
 -- The frequent itemsets of every level.
 CREATE OR REPLACE TEMP TABLE _ap_itemsets AS
-SELECT levels.*, segments.baskets
+SELECT levels.id, size, count, generator, 
+  1 AS segment, (SELECT baskets FROM _ap_thresholds AS s) AS baskets
 FROM (
-  SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
-  UNION ALL
-  SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
-  UNION ALL
-  SELECT id, segment, count, generator, 3 AS size FROM _ap_level_3
-) AS levels
-JOIN _ap_thresholds AS segments ON segments.id = levels.segment
-WHERE levels.count >= segments.min_count;
+  SELECT id, count, generator, 1 AS size FROM _ap_level_1
+  UNION ALL SELECT id, count, generator, 2 AS size FROM _ap_level_2
+  UNION ALL SELECT id, count, generator, 3 AS size FROM _ap_level_3
+) AS levels;
 
 -- ==== Rules ==================================================================
-
 -- Rules with one consequent item: an itemset, split into a subset and the item dropped.
 CREATE OR REPLACE TEMP TABLE _ap_rules_1 AS
 SELECT
@@ -376,18 +262,10 @@ SELECT
   subsets.count AS antecedent_count
 FROM (
   SELECT id, dropped, subset, count FROM _ap_subsets_1
-  UNION ALL
-  SELECT id, dropped, subset, count FROM _ap_subsets_2
-  UNION ALL
-  SELECT id, dropped, subset, count FROM _ap_subsets_3
+  UNION ALL SELECT id, dropped, subset, count FROM _ap_subsets_2
+  UNION ALL SELECT id, dropped, subset, count FROM _ap_subsets_3
 ) AS subsets
-JOIN (
-  -- The itemsets of the wanted lengths and items.
-  SELECT *
-  FROM _ap_itemsets AS itemsets
-  WHERE size >= 1
-    AND size <= 3
-) AS itemsets ON itemsets.id = subsets.id
+JOIN _ap_itemsets AS itemsets ON itemsets.id = subsets.id
 WHERE itemsets.size > 1
   AND itemsets.count * 2 >= subsets.count * 1;
 
@@ -405,8 +283,7 @@ SELECT
   consequent.baskets
 FROM (
   SELECT * FROM _ap_rules_1
-  UNION ALL
-  SELECT * FROM (
+  UNION ALL SELECT * FROM (
     -- Move one more item from the antecedent to the consequent. Confidence can only
     -- fall, so only rules that passed are grown.
     SELECT
@@ -429,13 +306,7 @@ FROM (
         rules.count,
         subsets.count AS antecedent_count
       FROM _ap_rules_1 AS rules
-      JOIN (
-        SELECT id, dropped, subset, count FROM _ap_subsets_1
-        UNION ALL
-        SELECT id, dropped, subset, count FROM _ap_subsets_2
-        UNION ALL
-        SELECT id, dropped, subset, count FROM _ap_subsets_3
-      ) AS subsets ON subsets.id = rules.antecedent_id
+      JOIN (SELECT id, dropped, subset, count FROM _ap_subsets_2) AS subsets ON subsets.id = rules.antecedent_id
       WHERE rules.antecedent_size > 1
         AND subsets.dropped > rules.last
         AND rules.count * 2 >= subsets.count * 1
@@ -444,36 +315,28 @@ FROM (
   ) AS part
 ) AS rules
 JOIN (
-  -- The frequent itemsets of every level.
-  SELECT levels.*, segments.baskets
+  SELECT levels.id, size, count, generator, 
+    1 AS segment, (SELECT baskets FROM _ap_thresholds AS s) AS baskets
   FROM (
-    SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
-    UNION ALL
-    SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
+    SELECT id, count, generator, 1 AS size FROM _ap_level_1
+    UNION ALL SELECT id, count, generator, 2 AS size FROM _ap_level_2
   ) AS levels
-  JOIN _ap_thresholds AS segments ON segments.id = levels.segment
-  WHERE levels.count >= segments.min_count
 ) AS consequent ON consequent.id = rules.consequent_id;
 
 -- Spell out each itemset as a sorted array of its items.
 CREATE OR REPLACE TEMP TABLE _ap_names AS
 SELECT
   members.id,
-  list_sort(list(dictionary.item)) AS items,
-  min(dictionary.count) AS rarest_count,
-  max(dictionary.count) AS commonest_count
+  list_sort(list(dictionary.item)) AS items
 FROM (
   SELECT id, dropped AS item FROM _ap_subsets_1
-  UNION ALL
-  SELECT id, dropped AS item FROM _ap_subsets_2
-  UNION ALL
-  SELECT id, dropped AS item FROM _ap_subsets_3
+  UNION ALL SELECT id, dropped AS item FROM _ap_subsets_2
+  UNION ALL SELECT id, dropped AS item FROM _ap_subsets_3
 ) AS members
 JOIN (
-  -- What each item id stands for.
-  SELECT items.id, items.item AS item, level.count
+  -- What each item id stands for: how it is shown, and its code in the source.
+  SELECT items.id, items.item AS item, items.item AS code
   FROM _ap_items AS items
-  JOIN _ap_level_1 AS level ON level.id = items.id
 ) AS dictionary ON dictionary.id = members.item
 WHERE members.id IN (SELECT id FROM (
   -- The sets that are a side of some rule.
@@ -484,7 +347,6 @@ WHERE members.id IN (SELECT id FROM (
 GROUP BY members.id;
 
 -- ==== Result =================================================================
-
 -- The result, best first.
 SELECT *
 FROM (

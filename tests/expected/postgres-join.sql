@@ -1,96 +1,58 @@
+-- This script finds the rules of the source.
+-- Options: --min-support 1%, --max-length 3, --counting join, --min-confidence 50%.
+-- Work tables, after _ap_: lines, segments, thresholds, items, baskets, transactions, level_K,
+--   subsets_K, joined_K, candidates_K, covers_K, itemsets, rules_K, rules, names.
+-- Stages, by line: Read the source 15, Encode the baskets 26, Level 1 66, Level 2 90,
+--   Level 3 116, All levels 174, Rules 186, Result 287.
+
 BEGIN ISOLATION LEVEL REPEATABLE READ;
-
 SET LOCAL work_mem = '256MB';
-
 SET LOCAL enable_nestloop = 'off';
-
 SET LOCAL enable_mergejoin = 'off';
-
 SET LOCAL jit = 'off';
-
 SET LOCAL default_statistics_target = '10';
 
 -- ==== Read the source ========================================================
-
 -- The normalized (tid, item) relation that every later step reads.
+-- What wraps a column makes text compare by its bytes, and leaves other types alone.
 CREATE TEMP TABLE _ap_lines AS
 SELECT
-  "tid" AS tid_1,
-  "item" AS item
+  COALESCE(CASE WHEN pg_typeof("tid") IS DISTINCT FROM (SELECT to_regtype('citext')) OR CAST('Write the script again with CAST(... AS text) around each column of type ' || pg_typeof("tid") AS boolean) THEN "tid" END, NULL COLLATE "C") AS tid_1,
+  COALESCE(CASE WHEN pg_typeof("item") IS DISTINCT FROM (SELECT to_regtype('citext')) OR CAST('Write the script again with CAST(... AS text) around each column of type ' || pg_typeof("item") AS boolean) THEN "item" END, NULL COLLATE "C") AS item
 FROM "transactions" AS source
-WHERE
-  "tid" IS NOT NULL;
-
+WHERE "tid" IS NOT NULL;
 ANALYZE _ap_lines;
 
 -- ==== Encode the baskets =====================================================
-
 -- Count the baskets: one row for each segment, or one row in all.
 CREATE TEMP TABLE _ap_segments AS
-SELECT
-  CAST(row_number() OVER (ORDER BY count(*) DESC) AS INT) AS id,
-  count(*) AS baskets
-FROM (
-  SELECT
-    tid_1
-  FROM _ap_lines AS lines
-  GROUP BY
-    tid_1
-) AS baskets;
-
+SELECT CAST(row_number() OVER (ORDER BY count(*) DESC) AS INT) AS id, count(*) AS baskets
+FROM (SELECT tid_1 FROM _ap_lines AS lines GROUP BY tid_1) AS baskets;
 ANALYZE _ap_segments;
 
 -- The minimum support as a number of baskets, rounded up in whole numbers.
 CREATE TEMP TABLE _ap_thresholds AS
-SELECT
-  *
-FROM (
-  SELECT
-    segments.*,
-    greatest((
-      baskets * 1 + 100 - 1
-    ) / 100, 1) AS min_count
-  FROM _ap_segments AS segments
-) AS thresholds;
-
+SELECT *, greatest((baskets * 1 + 100 - 1) / 100, 1) AS min_count
+FROM _ap_segments AS segments;
 ANALYZE _ap_thresholds;
 
--- Number the items that may be frequent, rarest first. Repeats are still
--- counted here, so no frequent item is missed.
+-- Number the items that may be frequent: rarest first, which makes the fewest candidates.
 CREATE TEMP TABLE _ap_items AS
 SELECT
-  CAST((
-    SELECT
-      max(id)
-    FROM _ap_thresholds AS s
-  ) + row_number() OVER (ORDER BY segment, count, item) AS INT) AS id,
-  segment,
-  item,
-  count AS lines
+  CAST((SELECT max(id) FROM _ap_thresholds AS s)
+    + row_number() OVER (ORDER BY segment, count, item) AS INT) AS id,
+  segment, item, count AS lines
 FROM (
-  -- How many lines each item has.
-  SELECT
-    1 AS segment,
-    item,
-    count(*) AS count
-  FROM _ap_lines AS lines
-  WHERE
-    NOT item IS NULL
-  GROUP BY
-    item
+  -- How many lines each item has. Repeats count, so no frequent item is missed.
+  SELECT 1 AS segment, item, count(*) AS count FROM _ap_lines AS lines
+  WHERE NOT item IS NULL GROUP BY item
 ) AS counts
-JOIN _ap_thresholds AS segments
-  ON segments.id = counts.segment
-WHERE
-  counts.count >= segments.min_count;
-
+JOIN _ap_thresholds AS segments ON segments.id = counts.segment AND counts.count >= segments.min_count;
 ANALYZE _ap_items;
 
 -- Give each basket a number.
 CREATE TEMP TABLE _ap_baskets AS
-SELECT
-  row_number() OVER () AS basket,
-  unnumbered.*
+SELECT row_number() OVER () AS basket, unnumbered.*
 FROM (
   -- Each basket as a sorted array of item ids, so that its pairs can be read off in order.
   SELECT array_agg(DISTINCT items.id ORDER BY items.id) AS items
@@ -99,309 +61,129 @@ FROM (
     ON items.item = lines.item
   GROUP BY lines.tid_1
 ) AS unnumbered;
-
 ANALYZE _ap_baskets;
 
 -- ==== Level 1 ================================================================
-
 -- The transactions in integers, each item once in a basket.
 CREATE TEMP TABLE _ap_transactions AS
-SELECT DISTINCT
-  basket,
-  item
-FROM (
-  -- One (basket, item) a row.
-  SELECT
-    basket,
-    unnest(items) AS item
-  FROM _ap_baskets AS baskets
-) AS t;
-
+SELECT DISTINCT basket, item FROM (SELECT basket, unnest(items) AS item FROM _ap_baskets AS baskets) AS t;
 ANALYZE _ap_transactions;
 
--- L1: the frequent items. An itemset is its parent plus its last item, and the
--- parent of a single item is the empty set of its segment.
+-- L1. A set is its `parent` plus its `last` item; an item's parent is the empty set.
 CREATE TEMP TABLE _ap_level_1 AS
 SELECT
-  items.id,
-  items.segment AS parent,
-  items.id AS last,
-  items.segment,
-  counts.count,
-  segments.baskets AS parent_count,
-  counts.count < segments.baskets AS generator
+  items.id, items.segment AS parent, items.id AS last, counts.count,
+  segments.baskets AS parent_count
 FROM (
   -- Count the baskets that hold each candidate.
-  SELECT
-    id,
-    count(*) AS count
-  FROM (
-    SELECT
-      item AS id, basket
-    FROM _ap_transactions AS result
-  ) AS covers
-  GROUP BY
-    id
+  SELECT id, count(*) AS count FROM (SELECT item AS id, basket FROM _ap_transactions AS result) AS covers GROUP BY id
 ) AS counts
-JOIN _ap_items AS items
-  ON items.id = counts.id
-JOIN _ap_thresholds AS segments
-  ON segments.id = items.segment
-WHERE
-  counts.count >= segments.min_count;
-
+JOIN _ap_items AS items ON items.id = counts.id
+JOIN _ap_thresholds AS segments ON segments.id = items.segment AND counts.count >= segments.min_count;
 ANALYZE _ap_level_1;
 
 -- Without its item, a single item is the empty set.
 CREATE TEMP TABLE _ap_subsets_1 AS
-SELECT
-  id,
-  last AS dropped,
-  parent AS subset,
-  parent_count AS count
-FROM _ap_level_1 AS level;
-
+SELECT id, last AS dropped, parent AS subset, parent_count AS count FROM _ap_level_1 AS level;
 ANALYZE _ap_subsets_1;
 
 -- ==== Level 2 ================================================================
-
--- L2: the frequent pairs. C2 is every pair from L1 and nothing can be pruned,
--- so it is counted without being stored.
+-- L2. C2 is every pair from L1, with nothing to prune, so it is counted without being stored.
 CREATE TEMP TABLE _ap_level_2 AS
 SELECT
-  CAST((
-    SELECT
-      max(id)
-    FROM _ap_items AS n
-  ) + row_number() OVER () AS INT) AS id,
-  a.id AS parent,
-  b.id AS sibling,
-  b.id AS last,
-  a.segment,
-  counts.count,
-  a.count AS parent_count,
-  counts.count < least(a.count, b.count) AS generator
+  CAST((SELECT max(id) FROM _ap_items AS n) + row_number() OVER () AS INT) AS id,
+  a.id AS parent, b.id AS sibling, b.id AS last, counts.count, a.count AS parent_count
 FROM (
   -- Count the pairs of items that share a basket.
-  SELECT
-    a.item AS parent,
-    b.item AS last,
-    count(*) AS count
+  SELECT a.item AS parent, b.item AS last, count(*) AS count
   FROM _ap_transactions AS a
-  JOIN _ap_transactions AS b
-    ON b.basket = a.basket AND a.item < b.item
-  GROUP BY
-    a.item,
-    b.item
+  JOIN _ap_transactions AS b ON b.basket = a.basket AND a.item < b.item
+  GROUP BY a.item, b.item
 ) AS counts
-JOIN _ap_level_1 AS a
-  ON a.id = counts.parent
-JOIN _ap_level_1 AS b
-  ON b.id = counts.last
-JOIN _ap_thresholds AS segments
-  ON segments.id = a.segment
-WHERE
-  counts.count >= segments.min_count;
-
+JOIN _ap_level_1 AS a ON a.id = counts.parent
+JOIN _ap_level_1 AS b ON b.id = counts.last
+WHERE counts.count >= (SELECT min_count FROM _ap_thresholds AS result);
 ANALYZE _ap_level_2;
 
 -- The subsets of a pair are its two items.
 CREATE TEMP TABLE _ap_subsets_2 AS
-SELECT
-  pair.id,
-  pair.last AS dropped,
-  single.id AS subset,
-  single.count
-FROM _ap_level_2 AS pair
-JOIN _ap_level_1 AS single
-  ON single.id = pair.parent
+SELECT id, last AS dropped, parent AS subset, parent_count AS count FROM _ap_level_2 AS pair
 UNION ALL
-SELECT
-  pair.id,
-  pair.parent,
-  single.id,
-  single.count
-FROM _ap_level_2 AS pair
-JOIN _ap_level_1 AS single
-  ON single.id = pair.last;
-
+SELECT pair.id, pair.parent, single.id, single.count
+FROM _ap_level_2 AS pair JOIN _ap_level_1 AS single ON single.id = pair.last;
 ANALYZE _ap_subsets_2;
 
 -- ==== Level 3 ================================================================
-
 -- Join: two frequent sets that differ only in their last item make a candidate.
 CREATE TEMP TABLE _ap_joined_3 AS
 SELECT
-  CAST((
-    SELECT
-      max(id)
-    FROM _ap_level_2 AS n
-  ) + row_number() OVER () AS INT) AS id,
-  a.id AS parent,
-  b.id AS sibling,
-  b.last,
-  a.segment,
-  a.count AS parent_count,
-  a.generator AS parent_generator
+  CAST((SELECT max(id) FROM _ap_level_2 AS n) + row_number() OVER () AS INT) AS id,
+  a.id AS parent, b.id AS sibling, b.last, a.count AS parent_count
 FROM _ap_level_2 AS a
-JOIN _ap_level_2 AS b
-  ON b.parent = a.parent AND a.last < b.last;
-
+JOIN _ap_level_2 AS b ON b.parent = a.parent AND a.last < b.last;
 ANALYZE _ap_joined_3;
 
--- Look up each subset that is one item smaller: the parent, and each subset of
--- the parent plus the last item. `subset` is NULL where it is not frequent.
+-- Look up each subset that is one item smaller. `subset` is NULL where it is not frequent.
 CREATE TEMP TABLE _ap_subsets_3 AS
-SELECT
-  id,
-  last AS dropped,
-  parent AS subset,
-  parent_count AS count,
-  parent_generator AS generator
+SELECT id, last AS dropped, parent AS subset, parent_count AS count
 FROM _ap_joined_3 AS joined
 UNION ALL
-SELECT
-  joined.id,
-  below.dropped,
-  level.id,
-  level.count,
-  level.generator
+SELECT joined.id, below.dropped, level.id, level.count
 FROM _ap_joined_3 AS joined
-JOIN _ap_subsets_2 AS below
-  ON below.id = joined.parent
-LEFT JOIN _ap_level_2 AS level
-  ON level.parent = below.subset AND level.last = joined.last;
-
+JOIN _ap_subsets_2 AS below ON below.id = joined.parent
+LEFT JOIN _ap_level_2 AS level ON level.parent = below.subset AND level.last = joined.last;
 ANALYZE _ap_subsets_3;
 
 -- Prune: a candidate with an infrequent subset cannot be frequent.
--- No candidate is in more baskets than its rarest subset, its `ceiling`.
 CREATE TEMP TABLE _ap_candidates_3 AS
-SELECT
-  joined.*,
-  bounds.ceiling,
-  bounds.needs_count
+SELECT joined.*
 FROM _ap_joined_3 AS joined
-JOIN (
-  SELECT
-    id,
-    min(count) AS ceiling,
-    bool_and(generator) AS needs_count
-  FROM _ap_subsets_3 AS subsets
-  GROUP BY
-    id
-) AS bounds
-  ON bounds.id = joined.id
-WHERE
-  NOT EXISTS(
-    SELECT
-      1
-    FROM _ap_subsets_3 AS missing
-    WHERE
-      missing.id = joined.id AND missing.subset IS NULL
-  );
-
+WHERE NOT EXISTS (SELECT 1 FROM _ap_subsets_3 AS s WHERE s.id = joined.id AND s.subset IS NULL);
 ANALYZE _ap_candidates_3;
 
 -- The baskets that hold each set: those of its parent that hold its last item too.
 CREATE TEMP TABLE _ap_covers_2 AS
-SELECT
-  sets.id,
-  parents.basket
-FROM (
-  -- The sets that are the parent of a candidate.
-  SELECT
-    *
-  FROM _ap_level_2 AS level
-  WHERE
-    id IN (
-      SELECT
-        parent
-      FROM _ap_candidates_3 AS candidates
-    )
-) AS sets
-JOIN (
-  SELECT
-    item AS id, basket
-  FROM _ap_transactions AS result
-) AS parents
-  ON parents.id = sets.parent
-JOIN _ap_transactions AS t
-  ON t.basket = parents.basket AND t.item = sets.last;
-
+SELECT sets.id, parents.basket
+FROM (SELECT * FROM _ap_level_2 AS level WHERE id IN (SELECT parent FROM _ap_candidates_3 AS c)) AS sets
+JOIN (SELECT item AS id, basket FROM _ap_transactions AS result) AS parents ON parents.id = sets.parent
+JOIN _ap_transactions AS t ON t.basket = parents.basket AND t.item = sets.last;
 ANALYZE _ap_covers_2;
 
 -- Count, and keep the candidates that reach the minimum support.
--- A generator is in fewer baskets than any of its subsets.
 CREATE TEMP TABLE _ap_level_3 AS
 SELECT
-  candidates.id,
-  candidates.parent,
-  candidates.sibling,
-  candidates.last,
-  candidates.segment,
-  counts.count,
-  candidates.parent_count,
-  counts.count < candidates.ceiling AS generator
+  c.id, c.parent, c.sibling, c.last, counts.count, c.parent_count
 FROM (
-  -- Count the baskets that hold each candidate.
-  SELECT
-    id,
-    count(*) AS count
+  SELECT id, count(*) AS count
   FROM (
-    -- The baskets that hold each set: those of its parent that hold its last item too.
-    SELECT
-      sets.id,
-      parents.basket
+    SELECT sets.id, parents.basket
     FROM _ap_candidates_3 AS sets
-    JOIN _ap_covers_2 AS parents
-      ON parents.id = sets.parent
-    JOIN _ap_transactions AS t
-      ON t.basket = parents.basket AND t.item = sets.last
+    JOIN _ap_covers_2 AS parents ON parents.id = sets.parent
+    JOIN _ap_transactions AS t ON t.basket = parents.basket AND t.item = sets.last
   ) AS covers
-  GROUP BY
-    id
+  GROUP BY id
 ) AS counts
-JOIN _ap_candidates_3 AS candidates
-  ON candidates.id = counts.id
-JOIN _ap_thresholds AS segments
-  ON segments.id = candidates.segment
-WHERE
-  counts.count >= segments.min_count;
-
+JOIN _ap_candidates_3 AS c ON c.id = counts.id
+WHERE counts.count >= (SELECT min_count FROM _ap_thresholds AS result);
 ANALYZE _ap_level_3;
-
 DROP TABLE _ap_candidates_3;
-
 DROP TABLE _ap_baskets;
-
 DROP TABLE _ap_transactions;
-
 DROP TABLE _ap_covers_2;
 
 -- ==== All levels =============================================================
-
 -- The frequent itemsets of every level.
 CREATE TEMP TABLE _ap_itemsets AS
-SELECT
-  levels.*,
-  segments.baskets
+SELECT levels.id, size, count, 
+  1 AS segment, (SELECT baskets FROM _ap_thresholds AS s) AS baskets
 FROM (
-  SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
-  UNION ALL
-  SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
-  UNION ALL
-  SELECT id, segment, count, generator, 3 AS size FROM _ap_level_3
-) AS levels
-JOIN _ap_thresholds AS segments
-  ON segments.id = levels.segment
-WHERE
-  levels.count >= segments.min_count;
-
+  SELECT id, count, 1 AS size FROM _ap_level_1
+  UNION ALL SELECT id, count, 2 AS size FROM _ap_level_2
+  UNION ALL SELECT id, count, 3 AS size FROM _ap_level_3
+) AS levels;
 ANALYZE _ap_itemsets;
 
 -- ==== Rules ==================================================================
-
 -- Rules with one consequent item: an itemset, split into a subset and the item dropped.
 CREATE TEMP TABLE _ap_rules_1 AS
 SELECT
@@ -415,23 +197,12 @@ SELECT
   subsets.count AS antecedent_count
 FROM (
   SELECT id, dropped, subset, count FROM _ap_subsets_1
-  UNION ALL
-  SELECT id, dropped, subset, count FROM _ap_subsets_2
-  UNION ALL
-  SELECT id, dropped, subset, count FROM _ap_subsets_3
+  UNION ALL SELECT id, dropped, subset, count FROM _ap_subsets_2
+  UNION ALL SELECT id, dropped, subset, count FROM _ap_subsets_3
 ) AS subsets
-JOIN (
-  -- The itemsets of the wanted lengths and items.
-  SELECT
-    *
-  FROM _ap_itemsets AS itemsets
-  WHERE
-    size >= 1 AND size <= 3
-) AS itemsets
-  ON itemsets.id = subsets.id
-WHERE
-  itemsets.size > 1 AND itemsets.count * 2 >= subsets.count * 1;
-
+JOIN _ap_itemsets AS itemsets ON itemsets.id = subsets.id
+WHERE itemsets.size > 1
+  AND itemsets.count * 2 >= subsets.count * 1;
 ANALYZE _ap_rules_1;
 
 -- The rules that meet the constraints, with the four counts behind every measure.
@@ -448,8 +219,7 @@ SELECT
   consequent.baskets
 FROM (
   SELECT * FROM _ap_rules_1
-  UNION ALL
-  SELECT * FROM (
+  UNION ALL SELECT * FROM (
     -- Move one more item from the antecedent to the consequent. Confidence can only
     -- fall, so only rules that passed are grown.
     SELECT
@@ -472,85 +242,51 @@ FROM (
         rules.count,
         subsets.count AS antecedent_count
       FROM _ap_rules_1 AS rules
-      JOIN (
-        SELECT id, dropped, subset, count FROM _ap_subsets_1
-        UNION ALL
-        SELECT id, dropped, subset, count FROM _ap_subsets_2
-        UNION ALL
-        SELECT id, dropped, subset, count FROM _ap_subsets_3
-      ) AS subsets
-        ON subsets.id = rules.antecedent_id
-      WHERE
-        rules.antecedent_size > 1
+      JOIN (SELECT id, dropped, subset, count FROM _ap_subsets_2) AS subsets ON subsets.id = rules.antecedent_id
+      WHERE rules.antecedent_size > 1
         AND subsets.dropped > rules.last
         AND rules.count * 2 >= subsets.count * 1
     ) AS moved
-    JOIN _ap_level_2 AS consequent
-      ON consequent.parent = moved.parent AND consequent.last = moved.last
+    JOIN _ap_level_2 AS consequent ON consequent.parent = moved.parent AND consequent.last = moved.last
   ) AS part
 ) AS rules
 JOIN (
-  -- The frequent itemsets of every level.
-  SELECT
-    levels.*,
-    segments.baskets
+  SELECT levels.id, size, count, 
+    1 AS segment, (SELECT baskets FROM _ap_thresholds AS s) AS baskets
   FROM (
-    SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
-    UNION ALL
-    SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
+    SELECT id, count, 1 AS size FROM _ap_level_1
+    UNION ALL SELECT id, count, 2 AS size FROM _ap_level_2
   ) AS levels
-  JOIN _ap_thresholds AS segments
-    ON segments.id = levels.segment
-  WHERE
-    levels.count >= segments.min_count
-) AS consequent
-  ON consequent.id = rules.consequent_id;
-
+) AS consequent ON consequent.id = rules.consequent_id;
 ANALYZE _ap_rules;
 
 -- Spell out each itemset as a sorted array of its items.
 CREATE TEMP TABLE _ap_names AS
 SELECT
   members.id,
-  array_agg(dictionary.item ORDER BY dictionary.item) AS items,
-  min(dictionary.count) AS rarest_count,
-  max(dictionary.count) AS commonest_count
+  array_agg(dictionary.item ORDER BY dictionary.item) AS items
 FROM (
   SELECT id, dropped AS item FROM _ap_subsets_1
-  UNION ALL
-  SELECT id, dropped AS item FROM _ap_subsets_2
-  UNION ALL
-  SELECT id, dropped AS item FROM _ap_subsets_3
+  UNION ALL SELECT id, dropped AS item FROM _ap_subsets_2
+  UNION ALL SELECT id, dropped AS item FROM _ap_subsets_3
 ) AS members
 JOIN (
-  -- What each item id stands for.
-  SELECT
-    items.id,
-    items.item AS item,
-    level.count
+  -- What each item id stands for: how it is shown, and its code in the source.
+  SELECT items.id, items.item AS item, items.item AS code
   FROM _ap_items AS items
-  JOIN _ap_level_1 AS level
-    ON level.id = items.id
 ) AS dictionary ON dictionary.id = members.item
 WHERE members.id IN (SELECT id FROM (
   -- The sets that are a side of some rule.
-  SELECT
-    antecedent_id AS id
-  FROM _ap_rules AS rules
+  SELECT antecedent_id AS id FROM _ap_rules AS rules
   UNION ALL
-  SELECT
-    consequent_id
-  FROM _ap_rules AS rules
+  SELECT consequent_id FROM _ap_rules AS rules
 ) AS sets)
 GROUP BY members.id;
-
 ANALYZE _ap_names;
 
 -- ==== Result =================================================================
-
 -- The result, best first.
-SELECT
-  *
+SELECT *
 FROM (
   -- The rules with their measures. Of n baskets, a hold the antecedent, c the
   -- consequent, and ac both.
@@ -574,15 +310,10 @@ FROM (
       CAST(count AS DOUBLE PRECISION) AS ac
     FROM _ap_rules AS rules
   ) AS rules
-  JOIN _ap_names AS antecedents
-    ON antecedents.id = rules.antecedent_id
-  JOIN _ap_names AS consequents
-    ON consequents.id = rules.consequent_id
+  JOIN _ap_names AS antecedents ON antecedents.id = rules.antecedent_id
+  JOIN _ap_names AS consequents ON consequents.id = rules.consequent_id
 ) AS result
-ORDER BY
-  "lift" DESC NULLS LAST,
-  antecedent,
-  consequent;
+ORDER BY "lift" DESC NULLS LAST, antecedent, consequent;
 
 DROP TABLE IF EXISTS
   _ap_lines,
@@ -600,5 +331,4 @@ DROP TABLE IF EXISTS
   _ap_rules_1,
   _ap_rules,
   _ap_names;
-
 COMMIT;

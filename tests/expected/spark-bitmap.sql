@@ -1,78 +1,51 @@
--- ==== Read the source ========================================================
+-- This script finds the rules of the source.
+-- Options: --min-support 1%, --max-length 3, --counting bitmap, --min-confidence 50%.
+-- Work tables, after _ap_: lines, segments, thresholds, items, baskets, bitmaps_K, level_K,
+--   subsets_K, joined_K, candidates_K, itemsets, rules_K, rules, names.
+-- Stages, by line: Read the source 8, Encode the baskets 20, Level 1 67, Level 2 103,
+--   Level 3 134, All levels 224, Rules 237, Result 341.
 
+-- ==== Read the source ========================================================
 -- The normalized (tid, item) relation that every later step reads.
+-- What wraps a column makes text compare by its bytes, and leaves other types alone.
 DROP TABLE IF EXISTS _ap_lines;
 
 CREATE TABLE _ap_lines AS
 SELECT
-  `tid` AS tid_1,
-  `item` AS item
+  CASE WHEN typeof(`tid`) RLIKE 'collate (?!UTF8_BINARY$)' THEN raise_error('Write the script again with CAST(... AS STRING) around each collated column') ELSE `tid` END AS tid_1,
+  CASE WHEN typeof(`item`) RLIKE 'collate (?!UTF8_BINARY$)' THEN raise_error('Write the script again with CAST(... AS STRING) around each collated column') ELSE `item` END AS item
 FROM `transactions` AS source
-WHERE
-  `tid` IS NOT NULL;
+WHERE `tid` IS NOT NULL;
 
 -- ==== Encode the baskets =====================================================
-
 -- Count the baskets: one row for each segment, or one row in all.
 DROP TABLE IF EXISTS _ap_segments;
 
 CREATE TABLE _ap_segments AS
-SELECT
-  CAST(row_number() OVER (ORDER BY count(*) DESC) AS INT) AS id,
-  count(*) AS baskets
-FROM (
-  SELECT
-    tid_1
-  FROM _ap_lines AS lines
-  GROUP BY
-    tid_1
-) AS baskets;
+SELECT CAST(row_number() OVER (ORDER BY count(*) DESC) AS INT) AS id, count(*) AS baskets
+FROM (SELECT tid_1 FROM _ap_lines AS lines GROUP BY tid_1) AS baskets;
 
 -- The minimum support as a number of baskets, rounded up in whole numbers.
 DROP TABLE IF EXISTS _ap_thresholds;
 
 CREATE TABLE _ap_thresholds AS
-SELECT
-  *
-FROM (
-  SELECT
-    segments.*,
-    greatest((
-      baskets * 1 + 100 - 1
-    ) DIV 100, 1) AS min_count
-  FROM _ap_segments AS segments
-) AS thresholds;
+SELECT *, greatest((baskets * 1 + 100 - 1) DIV 100, 1) AS min_count
+FROM _ap_segments AS segments;
 
--- Number the items that may be frequent, rarest first. Repeats are still
--- counted here, so no frequent item is missed.
+-- Number the items that may be frequent: rarest first, which makes the fewest candidates.
 DROP TABLE IF EXISTS _ap_items;
 
 CREATE TABLE _ap_items AS
 SELECT
-  CAST((
-    SELECT
-      max(id)
-    FROM _ap_thresholds AS s
-  ) + row_number() OVER (ORDER BY segment, count, item) AS INT) AS id,
-  segment,
-  item,
-  count AS lines
+  CAST((SELECT max(id) FROM _ap_thresholds AS s)
+    + row_number() OVER (ORDER BY segment, count, item) AS INT) AS id,
+  segment, item, count AS lines
 FROM (
-  -- How many lines each item has.
-  SELECT
-    1 AS segment,
-    item,
-    count(*) AS count
-  FROM _ap_lines AS lines
-  WHERE
-    NOT item IS NULL
-  GROUP BY
-    item
+  -- How many lines each item has. Repeats count, so no frequent item is missed.
+  SELECT 1 AS segment, item, count(*) AS count FROM _ap_lines AS lines
+  WHERE NOT item IS NULL GROUP BY item
 ) AS counts
-JOIN _ap_thresholds AS segments
-  ON segments.id = counts.segment
-WHERE
-  counts.count >= segments.min_count;
+JOIN _ap_thresholds AS segments ON segments.id = counts.segment AND counts.count >= segments.min_count;
 
 -- Give each basket a number. Each partition counts on from a start of its own.
 DROP TABLE IF EXISTS _ap_baskets;
@@ -92,7 +65,6 @@ FROM (
 ) AS unnumbered;
 
 -- ==== Level 1 ================================================================
-
 -- A row for each block of 64 baskets. It maps each item to the baskets that hold it.
 DROP TABLE IF EXISTS _ap_bitmaps_1;
 
@@ -100,74 +72,43 @@ CREATE TABLE _ap_bitmaps_1 AS
 SELECT map_from_entries(collect_list((item, bits))) AS family
 FROM (
   SELECT shiftright(basket, 6) AS block, item, bit_or(shiftleft(1L, int(basket & 63))) AS bits
-  FROM (
-    -- One (basket, item) a row.
-    SELECT
-      basket,
-      explode(items) AS item
-    FROM _ap_baskets AS baskets
-  ) AS t
+  FROM (SELECT basket, explode(items) AS item FROM _ap_baskets AS baskets) AS t
   GROUP BY block, item
 ) AS bitmaps
 GROUP BY block;
 
--- L1: the frequent items. An itemset is its parent plus its last item, and the
--- parent of a single item is the empty set of its segment.
+-- L1. A set is its `parent` plus its `last` item; an item's parent is the empty set.
 DROP TABLE IF EXISTS _ap_level_1;
 
 CREATE TABLE _ap_level_1 AS
 SELECT
-  items.id,
-  items.segment AS parent,
-  items.id AS last,
-  items.segment,
-  counts.count,
-  segments.baskets AS parent_count,
-  counts.count < segments.baskets AS generator
+  items.id, items.segment AS parent, items.id AS last, counts.count,
+  counts.count < segments.baskets AS generator,
+  segments.baskets AS parent_count
 FROM (
   -- Count each item by the bits it has.
   SELECT id, sum(bit_count(bits)) AS count
   FROM (SELECT explode(family) AS (id, bits) FROM _ap_bitmaps_1 AS families) AS bitmaps
   GROUP BY id
 ) AS counts
-JOIN _ap_items AS items
-  ON items.id = counts.id
-JOIN _ap_thresholds AS segments
-  ON segments.id = items.segment
-WHERE
-  counts.count >= segments.min_count;
+JOIN _ap_items AS items ON items.id = counts.id
+JOIN _ap_thresholds AS segments ON segments.id = items.segment AND counts.count >= segments.min_count;
 
 -- Without its item, a single item is the empty set.
 DROP TABLE IF EXISTS _ap_subsets_1;
 
 CREATE TABLE _ap_subsets_1 AS
-SELECT
-  id,
-  last AS dropped,
-  parent AS subset,
-  parent_count AS count
-FROM _ap_level_1 AS level;
+SELECT id, last AS dropped, parent AS subset, parent_count AS count FROM _ap_level_1 AS level;
 
 -- ==== Level 2 ================================================================
-
--- L2: the frequent pairs. C2 is every pair from L1 and nothing can be pruned,
--- so it is counted without being stored.
+-- L2. C2 is every pair from L1, with nothing to prune, so it is counted without being stored.
 DROP TABLE IF EXISTS _ap_level_2;
 
 CREATE TABLE _ap_level_2 AS
 SELECT
-  CAST((
-    SELECT
-      max(id)
-    FROM _ap_items AS n
-  ) + row_number() OVER (ORDER BY NULL) AS INT) AS id,
-  a.id AS parent,
-  b.id AS sibling,
-  b.id AS last,
-  a.segment,
-  counts.count,
-  a.count AS parent_count,
-  counts.count < least(a.count, b.count) AS generator
+  CAST((SELECT max(id) FROM _ap_items AS n) + row_number() OVER (ORDER BY NULL) AS INT) AS id,
+  counts.count < least(a.count, b.count) AS generator,
+  a.id AS parent, b.id AS sibling, b.id AS last, counts.count, a.count AS parent_count
 FROM (
   -- Count every pair of items by the bits they share.
   SELECT a.id AS parent, b.id AS last, sum(bit_count(a.bits & b.bits)) AS count
@@ -177,112 +118,56 @@ FROM (
   WHERE a.id < b.id AND (a.bits & b.bits) <> 0
   GROUP BY a.id, b.id
 ) AS counts
-JOIN _ap_level_1 AS a
-  ON a.id = counts.parent
-JOIN _ap_level_1 AS b
-  ON b.id = counts.last
-JOIN _ap_thresholds AS segments
-  ON segments.id = a.segment
-WHERE
-  counts.count >= segments.min_count;
+JOIN _ap_level_1 AS a ON a.id = counts.parent
+JOIN _ap_level_1 AS b ON b.id = counts.last
+WHERE counts.count >= (SELECT min_count FROM _ap_thresholds AS result);
 
 -- The subsets of a pair are its two items.
 DROP TABLE IF EXISTS _ap_subsets_2;
 
 CREATE TABLE _ap_subsets_2 AS
-SELECT
-  pair.id,
-  pair.last AS dropped,
-  single.id AS subset,
-  single.count
-FROM _ap_level_2 AS pair
-JOIN _ap_level_1 AS single
-  ON single.id = pair.parent
+SELECT id, last AS dropped, parent AS subset, parent_count AS count FROM _ap_level_2 AS pair
 UNION ALL
-SELECT
-  pair.id,
-  pair.parent,
-  single.id,
-  single.count
-FROM _ap_level_2 AS pair
-JOIN _ap_level_1 AS single
-  ON single.id = pair.last;
+SELECT pair.id, pair.parent, single.id, single.count
+FROM _ap_level_2 AS pair JOIN _ap_level_1 AS single ON single.id = pair.last;
 
 -- ==== Level 3 ================================================================
-
 -- Join: two frequent sets that differ only in their last item make a candidate.
 DROP TABLE IF EXISTS _ap_joined_3;
 
 CREATE TABLE _ap_joined_3 AS
 SELECT
-  CAST((
-    SELECT
-      max(id)
-    FROM _ap_level_2 AS n
-  ) + row_number() OVER (ORDER BY NULL) AS INT) AS id,
-  a.id AS parent,
-  b.id AS sibling,
-  b.last,
-  a.segment,
-  a.count AS parent_count,
-  a.generator AS parent_generator
+  CAST((SELECT max(id) FROM _ap_level_2 AS n) + row_number() OVER (ORDER BY NULL) AS INT) AS id,
+  a.generator AS parent_generator,
+  a.id AS parent, b.id AS sibling, b.last, a.count AS parent_count
 FROM _ap_level_2 AS a
-JOIN _ap_level_2 AS b
-  ON b.parent = a.parent AND a.last < b.last;
+JOIN _ap_level_2 AS b ON b.parent = a.parent AND a.last < b.last;
 
--- Look up each subset that is one item smaller: the parent, and each subset of
--- the parent plus the last item. `subset` is NULL where it is not frequent.
+-- Look up each subset that is one item smaller. `subset` is NULL where it is not frequent.
 DROP TABLE IF EXISTS _ap_subsets_3;
 
 CREATE TABLE _ap_subsets_3 AS
-SELECT
-  id,
-  last AS dropped,
-  parent AS subset,
-  parent_count AS count,
-  parent_generator AS generator
+SELECT id, last AS dropped, parent AS subset, parent_count AS count, parent_generator AS generator
 FROM _ap_joined_3 AS joined
 UNION ALL
-SELECT
-  joined.id,
-  below.dropped,
-  level.id,
-  level.count,
-  level.generator
+SELECT joined.id, below.dropped, level.id, level.count, level.generator
 FROM _ap_joined_3 AS joined
-JOIN _ap_subsets_2 AS below
-  ON below.id = joined.parent
-LEFT JOIN _ap_level_2 AS level
-  ON level.parent = below.subset AND level.last = joined.last;
+JOIN _ap_subsets_2 AS below ON below.id = joined.parent
+LEFT JOIN _ap_level_2 AS level ON level.parent = below.subset AND level.last = joined.last;
 
 -- Prune: a candidate with an infrequent subset cannot be frequent.
--- No candidate is in more baskets than its rarest subset, its `ceiling`.
 DROP TABLE IF EXISTS _ap_candidates_3;
 
 CREATE TABLE _ap_candidates_3 AS
-SELECT
-  joined.*,
-  bounds.ceiling,
-  bounds.needs_count
+SELECT joined.*, bounds.ceiling, bounds.needs_count
 FROM _ap_joined_3 AS joined
 JOIN (
-  SELECT
-    id,
-    min(count) AS ceiling,
-    bool_and(generator) AS needs_count
+  -- No candidate is in more baskets than its rarest subset.
+  SELECT id, min(count) AS ceiling, bool_and(generator) AS needs_count
   FROM _ap_subsets_3 AS subsets
-  GROUP BY
-    id
-) AS bounds
-  ON bounds.id = joined.id
-WHERE
-  NOT EXISTS(
-    SELECT
-      1
-    FROM _ap_subsets_3 AS missing
-    WHERE
-      missing.id = joined.id AND missing.subset IS NULL
-  );
+  GROUP BY id
+) AS bounds ON bounds.id = joined.id
+WHERE NOT EXISTS (SELECT 1 FROM _ap_subsets_3 AS s WHERE s.id = joined.id AND s.subset IS NULL);
 
 -- The bitmap of a set is the AND of the two sets that were joined to make it. Sets
 -- with one parent share a row, so the next join finds both of its sides there.
@@ -296,44 +181,28 @@ SELECT /*+ BROADCAST(parents) */
   )) AS family
 FROM (SELECT family, explode(family) AS (id, bits) FROM _ap_bitmaps_1 AS families) AS bitmaps
 JOIN (
-  SELECT parent, collect_list((id, sibling)) AS children FROM (
+  SELECT parent, collect_list((id, sibling)) AS children
+  FROM (
     -- Only the sets that a counted candidate was joined from.
-    SELECT
-      *
+    SELECT *
     FROM _ap_level_2 AS level
-    WHERE
-      id IN (
-        SELECT
-          parent
-        FROM _ap_candidates_3 AS c
-        WHERE
-          needs_count
-        UNION ALL
-        SELECT
-          sibling
-        FROM _ap_candidates_3 AS c
-        WHERE
-          needs_count
-      )
-  ) AS sets GROUP BY parent
+    WHERE id IN (
+      SELECT parent FROM _ap_candidates_3 AS c WHERE needs_count
+      UNION ALL
+      SELECT sibling FROM _ap_candidates_3 AS c WHERE needs_count
+    )
+  ) AS sets
+  GROUP BY parent
 ) AS parents ON parents.parent = bitmaps.id;
-
 DROP TABLE _ap_bitmaps_1;
 
 -- Count, and keep the candidates that reach the minimum support.
--- A generator is in fewer baskets than any of its subsets.
 DROP TABLE IF EXISTS _ap_level_3;
 
 CREATE TABLE _ap_level_3 AS
 SELECT
-  candidates.id,
-  candidates.parent,
-  candidates.sibling,
-  candidates.last,
-  candidates.segment,
-  counts.count,
-  candidates.parent_count,
-  counts.count < candidates.ceiling AS generator
+  counts.count < c.ceiling AS generator, -- in fewer baskets than any of its subsets
+  c.id, c.parent, c.sibling, c.last, counts.count, c.parent_count
 FROM (
   -- A candidate's count is the bits it has. But if a subset is no generator, the
   -- candidate is none either, and its count is its ceiling (Bastide et al., 2000).
@@ -346,42 +215,26 @@ FROM (
   UNION ALL
   SELECT id, ceiling FROM _ap_candidates_3 AS candidates WHERE NOT needs_count
 ) AS counts
-JOIN _ap_candidates_3 AS candidates
-  ON candidates.id = counts.id
-JOIN _ap_thresholds AS segments
-  ON segments.id = candidates.segment
-WHERE
-  counts.count >= segments.min_count;
-
+JOIN _ap_candidates_3 AS c ON c.id = counts.id
+WHERE counts.count >= (SELECT min_count FROM _ap_thresholds AS result);
 DROP TABLE _ap_candidates_3;
-
 DROP TABLE _ap_baskets;
-
 DROP TABLE _ap_bitmaps_2;
 
 -- ==== All levels =============================================================
-
 -- The frequent itemsets of every level.
 DROP TABLE IF EXISTS _ap_itemsets;
 
 CREATE TABLE _ap_itemsets AS
-SELECT
-  levels.*,
-  segments.baskets
+SELECT levels.id, size, count, generator, 
+  1 AS segment, (SELECT baskets FROM _ap_thresholds AS s) AS baskets
 FROM (
-  SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
-  UNION ALL
-  SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
-  UNION ALL
-  SELECT id, segment, count, generator, 3 AS size FROM _ap_level_3
-) AS levels
-JOIN _ap_thresholds AS segments
-  ON segments.id = levels.segment
-WHERE
-  levels.count >= segments.min_count;
+  SELECT id, count, generator, 1 AS size FROM _ap_level_1
+  UNION ALL SELECT id, count, generator, 2 AS size FROM _ap_level_2
+  UNION ALL SELECT id, count, generator, 3 AS size FROM _ap_level_3
+) AS levels;
 
 -- ==== Rules ==================================================================
-
 -- Rules with one consequent item: an itemset, split into a subset and the item dropped.
 DROP TABLE IF EXISTS _ap_rules_1;
 
@@ -397,22 +250,12 @@ SELECT
   subsets.count AS antecedent_count
 FROM (
   SELECT id, dropped, subset, count FROM _ap_subsets_1
-  UNION ALL
-  SELECT id, dropped, subset, count FROM _ap_subsets_2
-  UNION ALL
-  SELECT id, dropped, subset, count FROM _ap_subsets_3
+  UNION ALL SELECT id, dropped, subset, count FROM _ap_subsets_2
+  UNION ALL SELECT id, dropped, subset, count FROM _ap_subsets_3
 ) AS subsets
-JOIN (
-  -- The itemsets of the wanted lengths and items.
-  SELECT
-    *
-  FROM _ap_itemsets AS itemsets
-  WHERE
-    size >= 1 AND size <= 3
-) AS itemsets
-  ON itemsets.id = subsets.id
-WHERE
-  itemsets.size > 1 AND itemsets.count * 2 >= subsets.count * 1;
+JOIN _ap_itemsets AS itemsets ON itemsets.id = subsets.id
+WHERE itemsets.size > 1
+  AND itemsets.count * 2 >= subsets.count * 1;
 
 -- The rules that meet the constraints, with the four counts behind every measure.
 DROP TABLE IF EXISTS _ap_rules;
@@ -430,8 +273,7 @@ SELECT
   consequent.baskets
 FROM (
   SELECT * FROM _ap_rules_1
-  UNION ALL
-  SELECT * FROM (
+  UNION ALL SELECT * FROM (
     -- Move one more item from the antecedent to the consequent. Confidence can only
     -- fall, so only rules that passed are grown.
     SELECT
@@ -454,39 +296,22 @@ FROM (
         rules.count,
         subsets.count AS antecedent_count
       FROM _ap_rules_1 AS rules
-      JOIN (
-        SELECT id, dropped, subset, count FROM _ap_subsets_1
-        UNION ALL
-        SELECT id, dropped, subset, count FROM _ap_subsets_2
-        UNION ALL
-        SELECT id, dropped, subset, count FROM _ap_subsets_3
-      ) AS subsets
-        ON subsets.id = rules.antecedent_id
-      WHERE
-        rules.antecedent_size > 1
+      JOIN (SELECT id, dropped, subset, count FROM _ap_subsets_2) AS subsets ON subsets.id = rules.antecedent_id
+      WHERE rules.antecedent_size > 1
         AND subsets.dropped > rules.last
         AND rules.count * 2 >= subsets.count * 1
     ) AS moved
-    JOIN _ap_level_2 AS consequent
-      ON consequent.parent = moved.parent AND consequent.last = moved.last
+    JOIN _ap_level_2 AS consequent ON consequent.parent = moved.parent AND consequent.last = moved.last
   ) AS part
 ) AS rules
 JOIN (
-  -- The frequent itemsets of every level.
-  SELECT
-    levels.*,
-    segments.baskets
+  SELECT levels.id, size, count, generator, 
+    1 AS segment, (SELECT baskets FROM _ap_thresholds AS s) AS baskets
   FROM (
-    SELECT id, segment, count, generator, 1 AS size FROM _ap_level_1
-    UNION ALL
-    SELECT id, segment, count, generator, 2 AS size FROM _ap_level_2
+    SELECT id, count, generator, 1 AS size FROM _ap_level_1
+    UNION ALL SELECT id, count, generator, 2 AS size FROM _ap_level_2
   ) AS levels
-  JOIN _ap_thresholds AS segments
-    ON segments.id = levels.segment
-  WHERE
-    levels.count >= segments.min_count
-) AS consequent
-  ON consequent.id = rules.consequent_id;
+) AS consequent ON consequent.id = rules.consequent_id;
 
 -- Spell out each itemset as a sorted array of its items.
 DROP TABLE IF EXISTS _ap_names;
@@ -494,50 +319,28 @@ DROP TABLE IF EXISTS _ap_names;
 CREATE TABLE _ap_names AS
 SELECT
   members.id,
-  sort_array(collect_list(dictionary.item)) AS items,
-  min(dictionary.count) AS rarest_count,
-  max(dictionary.count) AS commonest_count
+  sort_array(collect_list(dictionary.item)) AS items
 FROM (
   SELECT id, dropped AS item FROM _ap_subsets_1
-  UNION ALL
-  SELECT id, dropped AS item FROM _ap_subsets_2
-  UNION ALL
-  SELECT id, dropped AS item FROM _ap_subsets_3
+  UNION ALL SELECT id, dropped AS item FROM _ap_subsets_2
+  UNION ALL SELECT id, dropped AS item FROM _ap_subsets_3
 ) AS members
 JOIN (
-  -- What each item id stands for.
-  SELECT
-    items.id,
-    items.item AS item,
-    level.count
+  -- What each item id stands for: how it is shown, and its code in the source.
+  SELECT items.id, items.item AS item, items.item AS code
   FROM _ap_items AS items
-  JOIN _ap_level_1 AS level
-    ON level.id = items.id
-) AS dictionary
-  ON dictionary.id = members.item
-WHERE
-  members.id IN (
-    SELECT
-      id
-    FROM (
-      -- The sets that are a side of some rule.
-      SELECT
-        antecedent_id AS id
-      FROM _ap_rules AS rules
-      UNION ALL
-      SELECT
-        consequent_id
-      FROM _ap_rules AS rules
-    ) AS sets
-  )
-GROUP BY
-  members.id;
+) AS dictionary ON dictionary.id = members.item
+WHERE members.id IN (SELECT id FROM (
+  -- The sets that are a side of some rule.
+  SELECT antecedent_id AS id FROM _ap_rules AS rules
+  UNION ALL
+  SELECT consequent_id FROM _ap_rules AS rules
+) AS sets)
+GROUP BY members.id;
 
 -- ==== Result =================================================================
-
 -- The result, best first.
-SELECT
-  *
+SELECT *
 FROM (
   -- The rules with their measures. Of n baskets, a hold the antecedent, c the
   -- consequent, and ac both.
@@ -561,42 +364,22 @@ FROM (
       CAST(count AS DOUBLE) AS ac
     FROM _ap_rules AS rules
   ) AS rules
-  JOIN _ap_names AS antecedents
-    ON antecedents.id = rules.antecedent_id
-  JOIN _ap_names AS consequents
-    ON consequents.id = rules.consequent_id
+  JOIN _ap_names AS antecedents ON antecedents.id = rules.antecedent_id
+  JOIN _ap_names AS consequents ON consequents.id = rules.consequent_id
 ) AS result
-ORDER BY
-  `lift` DESC NULLS LAST,
-  antecedent,
-  consequent;
-
+ORDER BY `lift` DESC NULLS LAST, antecedent, consequent;
 DROP TABLE IF EXISTS _ap_lines;
-
 DROP TABLE IF EXISTS _ap_segments;
-
 DROP TABLE IF EXISTS _ap_thresholds;
-
 DROP TABLE IF EXISTS _ap_items;
-
 DROP TABLE IF EXISTS _ap_level_1;
-
 DROP TABLE IF EXISTS _ap_subsets_1;
-
 DROP TABLE IF EXISTS _ap_level_2;
-
 DROP TABLE IF EXISTS _ap_subsets_2;
-
 DROP TABLE IF EXISTS _ap_joined_3;
-
 DROP TABLE IF EXISTS _ap_subsets_3;
-
 DROP TABLE IF EXISTS _ap_level_3;
-
 DROP TABLE IF EXISTS _ap_itemsets;
-
 DROP TABLE IF EXISTS _ap_rules_1;
-
 DROP TABLE IF EXISTS _ap_rules;
-
 DROP TABLE IF EXISTS _ap_names;
