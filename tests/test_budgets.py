@@ -94,6 +94,12 @@ def test_a_few_huge_baskets_among_small_ones(db, size, cause):
         db.mine([range(size)] * 3 + [[0]] * 200, min_count=3, max_length=2)
 
 
+def test_many_rare_items_get_no_bit_for_every_basket(duck):
+    duck.query("CREATE TABLE rare AS SELECT n AS tid, n % 5000 AS item FROM range(50000) AS t(n)")
+    with apriori_sql.mine(duck.connection, table="rare", min_count=3) as result:
+        assert "sparse start" in result.trace and len(result.itemsets()) == 5000
+
+
 def test_top_needs_a_support_where_the_support_changes_the_meaning(db):
     with (
         db.mine(NORMAL, top=3) as result,

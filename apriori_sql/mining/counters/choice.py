@@ -98,6 +98,8 @@ def _cheapest_start(coded: CodedBaskets, data: Statistics, asked: str) -> tuple[
     pairs = cells * ceil(data.most_items / sieve.columns / 2)
     # Long bitmaps are ANDed to be counted, and again to be stored.
     dense = data.lines * traits.row_cost + 2 * (pairs + triples) * and_cost
+    # Where items are rare, each line fills a whole row of its item's bitmap.
+    dense += min(data.lines * _and_cost(traits, width, width), data.most_items * and_cost)
     length = triple_bits / max(triples, 1)
     partitions = engine.processes(data.lines) * engine.rounds(data.lines)
     short_width = _width(traits, length / partitions / 4)
