@@ -49,7 +49,7 @@ class Result(View):
         self._question = Question.of(run.options)
         self._kind = "rules" if RuleOptions.of(run.options).given() else "itemsets"
         with run.working():
-            _ = run.transactions, run.labels
+            _ = run.transactions
             # What --top must mine depends on whether itemsets or rules are asked for.
             if not is_top_k(self._question):
                 run.lattice_for(self._kind, self._question)

@@ -132,14 +132,9 @@ class Run:
     def labels(self) -> Relation | None:
         return self.transactions.naming.labels
 
-    @property
-    def lookups(self) -> tuple[Any, ...]:
-        """What is read beside the baskets, as it was given."""
-        return self.reading.taxonomy, self.reading.labels, self.options.given().get("rules")
-
     def input_files(self) -> list[Path]:
         """Every file that the run may read, which no output may overwrite."""
-        given = *self.lookups, self.options.given().get("config")
+        given = map(self.options.given().get, ("taxonomy", "labels", "rules", "config"))
         named = [name for name in given if isinstance(name, str | os.PathLike)]
         for sql in filter(None, (self.reading.query, *self.reading.where)):
             named += self.engine.dialect.quoted(sql)
@@ -162,8 +157,8 @@ class Run:
     def lattice(self, scope: Scope, support: Support | None) -> Lattice:
         """At least the itemsets of the scope. With no support, one is chosen, once."""
         support = support or self._chosen
-        reusable = self._kept and self._kept.scope.covers(scope) and self._kept
-        if reusable and support and (part := reusable.at(support)):
+        kept = self._kept
+        if kept and kept.scope.covers(scope) and support and (part := kept.at(support)):
             self.latest = part
         elif support:
             miner = self.cache.serving(self.miner(), self.lines) if self.cache else self.miner()

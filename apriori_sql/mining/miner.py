@@ -121,8 +121,6 @@ class Miner:
 
 
 def _few_rules(lattice: Lattice) -> bool:
-    limit = lattice.scope.rules
-    most = (
-        sum(level.frequent * limit.splits(level.size) for level in lattice.report) if limit else 0
-    )
-    return limit is None or most <= limit.most
+    if (limit := lattice.scope.rules) is None:
+        return True
+    return sum(level.frequent * limit.splits(level.size) for level in lattice.report) <= limit.most

@@ -22,8 +22,6 @@ _NARROWING = [
 
 def why_empty(lattice: Lattice, options: Question, rules: bool) -> str:
     engine, dialect, census = lattice.engine, lattice.engine.dialect, lattice.census
-    if not census.baskets and census.lines.codes:
-        return "No customer has a next basket. Check --customer, and --within if it is given."
     narrowing = [flag(name) for name in _NARROWING if name in options.given()]
     if not engine.size(lattice.segments):
         return "Every segment was set aside. Raise the support, or give --min-count."
